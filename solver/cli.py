@@ -1,0 +1,252 @@
+"""The `solver` command: `solve`, `plugins`, and each plugin's own commands."""
+
+import gc
+import inspect
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from solver.core import registry
+from solver.core.commands import (
+    JsonFlag,
+    OutputFile,
+    PictureFile,
+    command_group,
+    deliver,
+    examples,
+    refuse_same_file,
+)
+from solver.core.errors import InputError, InputWarning, SolverError, blaming
+from solver.core.output import Content, envelope, json_line, write, writing
+from solver.core.plugin import Answer, Option, Request
+from solver.core.registry import AnyPlugin
+from solver.core.source import protect, read_source
+from solver.core.terminal import printable, say
+
+_GRAVITY = [0, 1, 3, 2]  # exit codes from mildest to gravest; many files give the gravest
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main() -> None:
+    """Run the command line. Every expected fault becomes a short message and an exit code."""
+    sys.set_int_max_str_digits(0)  # answers are exact at any size; the readers cap their input
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only burn CPU time
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
+    warnings.simplefilter("always", InputWarning)
+    warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
+    code = _run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:  # already reported; the interpreter would only report it again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # a last collection over Numba's objects would take longer than many commands
+    sys.exit(code)
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        command = typer.main.get_command(build_app())
+        if "_SOLVER_COMPLETE" in os.environ:
+            command.main(prog_name="solver")
+        with command.make_context("solver", _expanded(arguments)) as context:
+            command.invoke(context)
+    except typer.Exit as stop:
+        return stop.exit_code
+    except typer.TyperException as error:
+        return _report_usage(error)
+    except SolverError as error:
+        say(f"error: {error}")
+        return error.exit_code
+    except MemoryError:
+        say("error: out of memory; try a smaller input")
+        return SolverError.exit_code
+    except KeyboardInterrupt:
+        say("interrupted")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _PIPE_CLOSED
+    return 0
+
+
+def _expanded(arguments: list[str]) -> list[str]:
+    """Windows shells leave `*.toml` for the program to expand."""
+    if os.name != "nt":
+        return arguments
+    from glob import glob
+
+    return [name for word in arguments for name in sorted(glob(word)) or [word]]  # noqa: PTH207
+
+
+def _report_usage(error: typer.TyperException) -> int:
+    message, context = error.format_message(), getattr(error, "ctx", None)
+    if message.startswith("Usage:"):  # a group without a command shows its help
+        say(message)
+    else:
+        say(f"error: {message}\nSee '{context.command_path if context else 'solver'} --help'.")
+    return InputError.exit_code
+
+
+def build_app() -> typer.Typer:
+    app = command_group(
+        "Exact solvers for grid puzzles, and for a Game of Life robot competition.",
+        "solver life enumerate",
+        "solver solve puzzles/life-board.txt",
+    )
+    app.callback()(_options)
+    app.command(
+        "solve",
+        epilog=examples(
+            "solver solve puzzles/life-board.txt puzzles/life-period-two.toml",
+            "solver solve grid.csv --kind sandpile --picture grid.png",
+        ),
+    )(_with_plugin_options(solve))
+    app.command("plugins", epilog=examples("solver plugins"))(plugins)
+    for plugin in registry.installed().plugins.values():
+        if plugin.commands is not None:
+            app.add_typer(plugin.commands, name=plugin.name)
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        write(None, f"solver {version(registry.DISTRIBUTION)}\n")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version."),
+    ] = False,
+) -> None:
+    """The options that come before any command."""
+
+
+def solve(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
+    kind: Annotated[
+        str | None,
+        typer.Option("--kind", metavar="KIND", help="The plugin, where the content leaves doubt."),
+    ] = None,
+    as_json: JsonFlag = False,
+    output: OutputFile = None,
+    picture: PictureFile = None,
+    **extras: str | bool | None,
+) -> None:
+    """Solve puzzle files of any kind. One bad file does not stop the others."""
+    for fault in registry.installed().faults:
+        say(f"note: {fault}")
+    plugin = registry.installed().named(kind) if kind else None
+    if picture and len(files) > 1:
+        raise InputError("--picture draws one puzzle; give it one file")
+    refuse_same_file(output, picture)
+    options = {
+        name.removeprefix("option_").replace("_", "-"): "" if value is True else value
+        for name, value in extras.items()
+        if value is not None and value is not False
+    }
+    for file in files:
+        protect(file)
+    codes = []
+    with writing(output) as put:
+        for file in files:
+            try:
+                codes.append(
+                    _solve_file(file, plugin, options, put, as_json, picture, len(files) > 1)
+                )
+            except SolverError as error:
+                if len(files) == 1 or error.file in (str(output), "standard output"):
+                    raise
+                say(f"error: {error}")
+                codes.append(error.exit_code)
+    raise typer.Exit(max(codes, key=_GRAVITY.index))
+
+
+def _solve_file(
+    file: str,
+    chosen: AnyPlugin | None,
+    options: Mapping[str, str],
+    put: Callable[[Content], None],
+    as_json: bool,
+    picture: Path | None,
+    one_of_many: bool,
+) -> int:
+    source = read_source(file)
+    plugin = chosen or registry.installed().suited_to(source)
+    own = {option.name for option in plugin.options}
+    if not one_of_many and (foreign := sorted(options.keys() - own)):
+        raise source.error(f"--{foreign[0]} does not apply to a {plugin.name} puzzle")
+
+    def work(request: Request) -> Answer[Any]:
+        answer = plugin.solve(plugin.parse(source, request), request)
+        if one_of_many and not as_json:
+            put(f"==> {printable(source.name)} <==\n")
+        return answer
+
+    try:
+        with blaming(source.name):
+            return deliver(
+                plugin,
+                work,
+                put,
+                as_json=as_json,
+                picture=picture,
+                options={name: text for name, text in options.items() if name in own},
+                file=source.name if one_of_many else None,
+            ).exit_code
+    except (SolverError, BrokenPipeError, MemoryError):
+        raise
+    except Exception as error:
+        raise SolverError(f"plugin '{plugin.name}' failed: {error!r}", file=source.name) from error
+
+
+def _with_plugin_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give `**extras` a signature, from which Typer makes each plugin's options."""
+    offers: dict[str, list[tuple[str, Option]]] = {}
+    for plugin in registry.installed().plugins.values():
+        for option in plugin.options:
+            offers.setdefault(option.name, []).append((plugin.name, option))
+
+    def wrapper(**arguments: Any) -> None:
+        command(**arguments)
+
+    *fixed, _ = inspect.signature(command).parameters.values()
+    parameters = [*fixed, *map(_parameter, offers.values())]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    wrapper.__doc__ = command.__doc__
+    return wrapper
+
+
+def _parameter(offers: Sequence[tuple[str, Option]]) -> inspect.Parameter:
+    option = offers[0][1]
+    text = " ".join(f"({kind}) {offer.help}" for kind, offer in offers)
+    declared = typer.Option(f"--{option.name}", metavar=option.metavar, help=text)
+    return inspect.Parameter(
+        "option_" + option.name.replace("-", "_"),
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None if option.metavar else False,
+        annotation=Annotated[str | None, declared] if option.metavar else Annotated[bool, declared],
+    )
+
+
+def plugins(as_json: JsonFlag = False, output: OutputFile = None) -> None:
+    """List the kinds of puzzle that are installed."""
+    found = registry.installed()
+    if as_json:
+        listed = [{"name": p.name, "summary": p.summary} for p in found.plugins.values()]
+        write(output, json_line(envelope("plugins", {"plugins": listed, "faults": found.faults})))
+    else:
+        width = max(map(len, found.plugins), default=0)
+        write(output, (f"{p.name:<{width}}  {p.summary}\n" for p in found.plugins.values()))
+    for fault in found.faults:
+        say(f"note: {fault}")

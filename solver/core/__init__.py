@@ -1,0 +1,1 @@
+"""What every puzzle shares: errors, limits, reading, writing and the plugin protocol."""

@@ -1,0 +1,63 @@
+"""The errors that a user sees: the file, the line, the cause, and what to do."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class SolverError(Exception):
+    """Something went wrong that is no bug. Its text is fit to show as it is."""
+
+    exit_code = 2
+
+    def __init__(self, cause: str, *, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        return _placed(self.cause, self.file, self.line)
+
+
+class InputError(SolverError, ValueError):
+    """A file, an option or an argument is malformed, ambiguous or past a limit."""
+
+
+class InputWarning(UserWarning):
+    """The input was read, on an assumption that the user should hear of."""
+
+
+def warn(cause: str, *, file: str | None = None, line: int | None = None) -> None:
+    warnings.warn(_placed(cause, file, line), InputWarning, stacklevel=2)
+
+
+@contextmanager
+def blaming(file: str | None = None, line: int | None = None) -> Iterator[None]:
+    """Give a place to errors raised by code that does not know where its input came from."""
+    try:
+        yield
+    except SolverError as error:
+        error.file = error.file or file
+        error.line = error.line or line
+        raise
+
+
+def quoted(value: object) -> str:
+    """A piece of the user's input, short enough for a message."""
+    text = str(value)
+    return f"'{text}'" if len(text) <= 40 else f"'{text[:37]}...'"
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, or all of them."""
+    from difflib import get_close_matches
+
+    choices = list(known)
+    nearest = get_close_matches(word[:100], choices, n=1)
+    return f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(choices)}"
+
+
+def _placed(cause: str, file: str | None, line: int | None) -> str:
+    place = ", ".join(part for part in (file, line and f"line {line}") if part)
+    return f"{place}: {cause}" if place else cause

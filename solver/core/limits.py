@@ -1,0 +1,19 @@
+"""Limits on input, well above real use. Each is checked before the work that it bounds."""
+
+from solver.core.errors import InputError
+
+MAX_FILE_BYTES = 256 * 2**20
+MAX_DOCUMENT_BYTES = 16 * 2**20  # TOML and JSON, whose parsers build an object for every value
+MAX_NESTING = 32
+MAX_DIGITS = 4000
+MAX_GRID_CELLS = 4096 * 4096
+MAX_BOARD_SIDE = 64  # it also bounds the run counts of RLE
+MAX_GENERATIONS = 1000
+MAX_JOBS = 1024
+
+
+def within(amount: int, limit: int, what: str) -> None:
+    """Refuse an amount past its limit. `what` is a plural noun, such as "cells"."""
+    if amount > limit:
+        shown = f" ({amount:,})" if amount < 10**30 else ""
+        raise InputError(f"too many {what}{shown}; the limit is {limit:,}")

@@ -1,0 +1,103 @@
+"""Writing results: to standard output, or to a file that appears whole or not at all."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from solver.core.documents import FORMAT
+from solver.core.errors import SolverError
+from solver.core.source import is_input
+
+Content = str | bytes | Iterable[str]
+
+
+def write(path: Path | None, content: Content) -> None:
+    """Write a whole result. With no path, or `-`, it goes to standard output."""
+    with writing(path) as put:
+        put(content)
+
+
+@contextmanager
+def writing(path: Path | None) -> Iterator[Callable[[Content], None]]:
+    """Give a function that adds to the output.
+
+    Enter this before long work, so that a path that cannot be written is refused at once. The
+    file is replaced only if the block ends well and something was put.
+    """
+    if path is None or str(path) == "-":
+        yield _print
+        return
+    with _reporting(path):
+        if is_input(path) and path.is_file():
+            raise SolverError(
+                "this is an input; choose another name for the output", file=str(path)
+            )
+        target = Path(os.path.realpath(path))
+        # A device or a pipe cannot be replaced, and has no old content to keep.
+        direct = path.exists() and not path.is_file()
+        if not direct and target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(0, "the file is read-only")
+        draft = (
+            path if direct else target.with_name(f".{target.name[:80]}.{os.urandom(4).hex()}.part")
+        )
+        stream = draft.open("wb" if direct else "xb")
+    used = False
+
+    def put(content: Content) -> None:
+        nonlocal used
+        used = True
+        with _reporting(path):
+            stream.writelines(_encoded(content))
+
+    try:
+        yield put
+        with _reporting(path):
+            stream.flush()
+            if used and not direct:
+                os.fsync(stream.fileno())
+                stream.close()
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
+    finally:
+        with suppress(OSError):  # closing retries the write that has just failed
+            stream.close()
+        if not direct:
+            draft.unlink(missing_ok=True)
+
+
+def json_line(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False) + "\n"
+
+
+def envelope(kind: str, result: Mapping[str, object], status: str = "solved") -> dict[str, object]:
+    """The object that `--json` prints."""
+    return {"format": FORMAT, "kind": kind, "status": status, "result": result}
+
+
+def _print(content: Content) -> None:
+    with _reporting("standard output"):
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(_encoded(content))
+        sys.stdout.buffer.flush()
+
+
+def _encoded(content: Content) -> Iterable[bytes]:
+    if isinstance(content, bytes):
+        return [content]
+    pieces = [content] if isinstance(content, str) else content
+    return (piece.encode("utf-8", errors="backslashreplace") for piece in pieces)
+
+
+@contextmanager
+def _reporting(place: object) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SolverError(f"cannot write: {error.strerror or error}", file=str(place)) from None

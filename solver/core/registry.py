@@ -1,0 +1,100 @@
+"""Finding the installed plugins, and the one that suits a file."""
+
+import re
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from solver.core.errors import InputError, InputWarning, SolverError, quoted, suggestion, warn
+from solver.core.plugin import Fit, Plugin
+from solver.core.source import Source
+
+DISTRIBUTION = "gridsolver"
+GROUP = "solver.plugins"
+
+AnyPlugin = Plugin[Any, Any]
+
+_OWN_COMMANDS = {"solve", "plugins"}
+_OWN_OPTIONS = {"kind", "json", "output", "picture", "help"}
+_NAME = re.compile(r"[a-z][a-z0-9-]*")
+
+
+@dataclass(frozen=True)
+class Registry:
+    plugins: Mapping[str, AnyPlugin]
+    faults: tuple[str, ...]
+    """One line for each plugin that was left out, and why."""
+
+    def named(self, kind: str) -> AnyPlugin:
+        if kind.lower() not in self.plugins:
+            raise InputError(f"unknown kind {quoted(kind)}; {suggestion(kind, self.plugins)}")
+        return self.plugins[kind.lower()]
+
+    def suited_to(self, source: Source) -> AnyPlugin:
+        fits = {name: _fit(plugin, source) for name, plugin in self.plugins.items()}
+        best = max(fits.values(), default=Fit.NO)
+        names = [name for name, fit in fits.items() if fit == best]
+        if best == Fit.NO:
+            if not source.text.strip():
+                raise source.error("the file is empty")
+            raise source.error(f"cannot tell what puzzle this is; add --kind {'|'.join(fits)}")
+        if len(names) > 1:
+            raise source.error(f"this could be {' or '.join(names)}; add --kind {'|'.join(names)}")
+        return self.plugins[names[0]]
+
+
+@cache
+def installed() -> Registry:
+    return load(entry_points(group=GROUP))
+
+
+def load(entries: Iterable[EntryPoint]) -> Registry:
+    """Load what can be loaded. Built-in plugins go first, so that nothing displaces them."""
+    plugins: dict[str, AnyPlugin] = {}
+    faults = []
+    for entry in sorted(
+        entries, key=lambda e: (not e.value.startswith("solver."), e.name, e.value)
+    ):
+        try:
+            plugin = entry.load()
+            fault = _fault_in(plugin, plugins)
+        except (Exception, SystemExit) as error:
+            fault = f"it failed to load ({type(error).__name__}: {error})"
+        if fault:
+            faults.append(f"plugin '{entry.name}' ({entry.value}) is left out: {fault}")
+        else:
+            plugins[plugin.name] = plugin
+    return Registry(plugins, tuple(faults))
+
+
+def _fault_in(plugin: object, others: Mapping[str, AnyPlugin]) -> str | None:
+    if not isinstance(plugin, Plugin):
+        return "it is not a solver.Plugin"
+    if plugin.name in others or plugin.name in _OWN_COMMANDS:
+        return f"the name '{plugin.name}' is a duplicate"
+    for name in (plugin.name, *(option.name for option in plugin.options)):
+        if not _NAME.fullmatch(name):
+            return f"the name '{name}' may hold only small letters, digits and hyphens"
+    is_flag = {o.name: o.metavar is None for other in others.values() for o in other.options}
+    for option in plugin.options:
+        flag = option.metavar is None
+        if option.name in _OWN_OPTIONS or is_flag.get(option.name, flag) != flag:
+            return f"its option --{option.name} clashes with another"
+    return None
+
+
+def _fit(plugin: AnyPlugin, source: Source) -> Fit:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", InputWarning)  # the parser will repeat what matters
+            return Fit(plugin.recognise(source))
+    except SolverError:
+        return Fit.NO
+    except MemoryError:
+        raise
+    except Exception as error:
+        warn(f"plugin '{plugin.name}' failed to look at it ({error!r})", file=source.name)
+        return Fit.NO

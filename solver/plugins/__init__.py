@@ -1,0 +1,1 @@
+"""The built-in puzzles. Each registers through an entry point, as any other plugin does."""
