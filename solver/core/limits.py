@@ -4,6 +4,7 @@ from solver.core.errors import InputError
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_DOCUMENT_BYTES = 16 * 2**20  # TOML and JSON, whose parsers build an object for every value
+MAX_BOARD_BYTES = 2**20
 MAX_NESTING = 32
 MAX_DIGITS = 4000
 MAX_GRID_CELLS = 4096 * 4096

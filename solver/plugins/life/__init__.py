@@ -1,0 +1,1 @@
+"""Life with towers: the competition, its boards and its rounds."""

@@ -1,0 +1,145 @@
+"""A board: which cells of the table hold a tower."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from solver.core.errors import InputError, quoted
+from solver.core.limits import MAX_BOARD_SIDE, within
+
+Cell = tuple[int, int]  # row and column, from 0 at the top left
+Size = tuple[int, int]  # rows and columns
+
+_TO_MARKS = str.maketrans("01", ".#")
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Board:
+    """Bit `row * cols + col` of `bits` is set where a tower stands."""
+
+    rows: int
+    cols: int
+    bits: int = 0
+
+    def __post_init__(self) -> None:
+        check_size(self.size)
+        if self.bits >> (self.rows * self.cols):
+            raise InputError(f"a tower is off the {spell_size(self.size)} board")
+
+    @classmethod
+    def parse(cls, text: str) -> Board:
+        """Read rows joined by `/`, with `#` for a tower and `.` for an empty cell.
+
+        >>> Board.parse(".#./..#").cells
+        ((0, 1), (1, 2))
+        """
+        size, marks = split_rows(text, "#.")
+        return cls.from_cells(size, (cell for cell, mark in marks.items() if mark == "#"))
+
+    @classmethod
+    def from_cells(cls, size: Size, cells: Iterable[Cell]) -> Board:
+        check_size(size)
+        rows, cols = size
+        bits = 0
+        for row, col in cells:
+            if not (0 <= row < rows and 0 <= col < cols):
+                raise InputError(
+                    f"the tower at row {row}, column {col} is off the {spell_size(size)} board"
+                )
+            bits |= 1 << (row * cols + col)
+        return cls(rows, cols, bits)
+
+    @property
+    def size(self) -> Size:
+        return self.rows, self.cols
+
+    @property
+    def towers(self) -> int:
+        return self.bits.bit_count()
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """Where the towers stand, in reading order."""
+        indices = range(self.bits.bit_length())
+        return tuple(divmod(index, self.cols) for index in indices if self.bits >> index & 1)
+
+    def __str__(self) -> str:
+        count = self.rows * self.cols
+        marks = f"{self.bits:0{count}b}"[::-1].translate(_TO_MARKS)
+        return "/".join(marks[start : start + self.cols] for start in range(0, count, self.cols))
+
+    def __repr__(self) -> str:
+        return f"Board.parse({str(self)!r})"
+
+
+def as_board(board: Board | str) -> Board:
+    if isinstance(board, str):
+        return Board.parse(board)
+    if not isinstance(board, Board):
+        raise InputError(f"{quoted(board)} is not a board; give rows joined by /, such as '.#/#.'")
+    return board
+
+
+def check_size(size: Size) -> None:
+    if min(size) < 1:
+        raise InputError(f"a board needs a row and a column, but this is {spell_size(size)}")
+    within(size[0], MAX_BOARD_SIDE, "rows on a board")
+    within(size[1], MAX_BOARD_SIDE, "columns on a board")
+
+
+def spell_size(size: Size) -> str:
+    return f"{size[0]}x{size[1]}"
+
+
+def moves_between(before: Board, after: Board) -> int:
+    """The towers to move: one for each newborn cell or each dying cell, whichever are more."""
+    return max((after.bits & ~before.bits).bit_count(), (before.bits & ~after.bits).bit_count())
+
+
+@cache
+def neighbours(size: Size) -> tuple[tuple[int, ...], ...]:
+    """For each cell's index, the indices of the up to eight cells around it."""
+    rows, cols = size
+    return tuple(
+        tuple(
+            r * cols + c
+            for r in range(max(row - 1, 0), min(row + 2, rows))
+            for c in range(max(col - 1, 0), min(col + 2, cols))
+            if (r, c) != (row, col)
+        )
+        for row in range(rows)
+        for col in range(cols)
+    )
+
+
+LIVE_MARKS = "#OoXx*1@█■●⬛"
+DEAD_MARKS = ".0-_·□○⬜"
+
+
+def split_rows(text: str, allowed: str) -> tuple[Size, dict[Cell, str]]:
+    """The marks of a picture in one string. Any usual mark counts as `#` or `.`."""
+    rows = ["".join(row.split()) for row in text.strip().replace("\n", "/").split("/")]
+    size = len(rows), len(rows[0])
+    check_size(size)
+    marks = {}
+    for row, line in enumerate(rows):
+        if len(line) != size[1]:
+            raise InputError(f"row {row} has {len(line)} cells, but row 0 has {size[1]}")
+        for col, mark in enumerate(line):
+            marks[row, col] = "#" if mark in LIVE_MARKS else "." if mark in DEAD_MARKS else mark
+            if marks[row, col] not in allowed:
+                raise InputError(f"row {row} holds {quoted(mark)}; use only {' '.join(allowed)}")
+    refuse_doubtful_o(text)
+    return size, marks
+
+
+def refuse_doubtful_o(marks: str) -> None:
+    """Noughts and crosses use O for an empty cell, where Life uses it for a live one."""
+    live = set(marks.lower()) & set(LIVE_MARKS)
+    if "o" in live and len(live) > 1:
+        other = min(live - {"o"})
+        raise InputError(
+            f"beside '{other}', 'O' may be a tower or an empty cell; use # and . alone"
+        )

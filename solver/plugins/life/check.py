@@ -1,0 +1,61 @@
+"""Is a board a legal start, and if not, why not?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from solver.plugins.life import contest
+from solver.plugins.life.board import Board, as_board, moves_between
+from solver.plugins.life.rule import Rule, as_rule
+from solver.plugins.life.scoring import perfect_score
+
+
+@dataclass(frozen=True)
+class BoardCheck:
+    """A start board's nine generations, and each requirement that it breaks."""
+
+    rule: Rule
+    generations: tuple[Board, ...]
+    reasons: tuple[str, ...]
+
+    @property
+    def board(self) -> Board:
+        return self.generations[0]
+
+    @property
+    def legal(self) -> bool:
+        return not self.reasons
+
+    @property
+    def max_score(self) -> int:
+        """The score of a perfect round."""
+        return perfect_score(self.generations)
+
+    @property
+    def moves(self) -> tuple[int, ...]:
+        """The towers to move in each generation."""
+        return tuple(moves_between(*pair) for pair in pairwise(self.generations))
+
+
+def check_board(board: Board | str, *, rule: Rule | str = contest.RULE) -> BoardCheck:
+    """Judge a board by the competition's requirements.
+
+    >>> check_board("...../...../.###./...../.....").max_score
+    120
+    """
+    history = as_rule(rule).evolve(as_board(board), contest.GENERATIONS)
+    return BoardCheck(as_rule(rule), history, tuple(_faults(history)))
+
+
+def _faults(history: Sequence[Board]) -> Iterator[str]:
+    towers, (fewest, most) = history[0].towers, contest.TOWERS
+    if not fewest <= towers <= most:
+        yield f"it has {towers} towers, where {fewest} to {most} are allowed"
+    for generation, board in enumerate(history):
+        if board.towers != towers:
+            yield f"the tower count changes from {towers} to {board.towers} in generation {generation}"
+            break
+    for generation, (before, after) in enumerate(pairwise(history), 1):
+        if before == after:
+            yield f"it goes still: generation {generation} equals generation {generation - 1}"
+            break

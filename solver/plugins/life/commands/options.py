@@ -1,0 +1,22 @@
+"""Arguments and options that several Life commands share."""
+
+from typing import Annotated
+
+import typer
+
+BoardArgument = Annotated[
+    str,
+    typer.Argument(metavar="BOARD", help="A board file, or rows joined by / with # for a tower."),
+]
+BoardSize = Annotated[
+    str | None,
+    typer.Option("--size", metavar="ROWSxCOLS", help="The table, if not the file's own or 5x5."),
+]
+BoardRule = Annotated[
+    str | None,
+    typer.Option("--rule", metavar="RULE", help="The rule, if not the file's own or B378/S235678."),
+]
+BoardPosition = Annotated[
+    str | None,
+    typer.Option("--at", metavar="ROW,COL", help="Where a smaller pattern's top-left cell goes."),
+]

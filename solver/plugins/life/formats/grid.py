@@ -1,0 +1,172 @@
+"""Boards drawn cell by cell: text grids, spreadsheets, matrices and `.cells` files."""
+
+import re
+from dataclasses import dataclass
+
+from solver.core.errors import InputError, blaming, quoted
+from solver.core.limits import MAX_BOARD_SIDE, within
+from solver.core.matrices import Row
+from solver.core.source import Source
+from solver.core.tables import read_table
+from solver.plugins.life import contest
+from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS, Size, refuse_doubtful_o, spell_size
+from solver.plugins.life.formats.pattern import Pattern
+
+_BLANK = " "  # a spreadsheet cell with nothing in it
+_DECIMAL = re.compile(r"([01])[.,](?:0+(?:e[+-]?0+)?)?", re.IGNORECASE)
+_TRUTHS = {"true": "1", "false": "0"}
+
+
+@dataclass(frozen=True)
+class _Marks:
+    line: int
+    text: str
+
+
+def read_grid(source: Source, size: Size | None) -> Pattern:
+    """Read a drawn board. A known `size` settles what its blank lines mean."""
+    plaintext = source.suffix == ".cells" or source.text.lstrip().startswith("!")
+    rows = _plaintext_rows(source) if plaintext else _table_rows(source)
+    marks = "".join(row.text for row in rows)
+    if not marks:
+        raise source.error("there is no board in it")
+    if set(marks) & set(DEAD_MARKS):
+        rows = _without_blank_cells(source, rows)
+    # Life's own plain text, with O for a live cell, leaves out the dead cells that end a row.
+    may_be_short = plaintext or _BLANK in marks or ("O" in marks and set(marks) <= set(".O"))
+    width = max(len(row.text) for row in rows) if may_be_short else _common_width(source, rows)
+    with blaming(source.name):
+        refuse_doubtful_o(marks)
+        rows = _settle_blank_lines(rows, width, size, plaintext)
+        within(len(rows), MAX_BOARD_SIDE, "rows on a board")
+        if _BLANK in marks and not size:
+            _refuse_doubtful_margin(rows, width)
+    cells = [
+        (index, col)
+        for index, row in enumerate(rows)
+        for col, mark in enumerate(row.text)
+        if mark in LIVE_MARKS
+    ]
+    return Pattern((len(rows), width), tuple(cells))
+
+
+def resembles_grid(source: Source) -> bool:
+    """Whether marks other than digits make up most of the file."""
+    text = re.sub(r"[\s,;]", "", source.text[:10_000])
+    return 2 * sum(mark in LIVE_MARKS + DEAD_MARKS and mark not in "01" for mark in text) > len(
+        text
+    )
+
+
+def _is_cell(text: str) -> bool:
+    return set(_spelt_as_marks(text)) <= set(LIVE_MARKS + DEAD_MARKS + "/")
+
+
+def _spelt_as_marks(cell: str) -> str:
+    return match[1] if (match := _DECIMAL.fullmatch(cell)) else _TRUTHS.get(cell.lower(), cell)
+
+
+def _plaintext_rows(source: Source) -> list[_Marks]:
+    rows: list[_Marks] = []
+    for number, line in enumerate(source.lines, 1):
+        if not line.lstrip().startswith("!"):
+            rows.append(_checked(source, number, "".join(line.split())))
+        elif not any(row.text for row in rows):
+            rows.clear()  # blank lines among the opening comments are no rows
+    return rows
+
+
+def _table_rows(source: Source) -> list[_Marks]:
+    table = read_table(source, _is_cell)
+    rows = table.rows
+    if table.style == "flat" and all(len(_spelt_as_marks(cell)) > 1 for cell in rows[0].cells):
+        rows = [Row(rows[0].line, [cell]) for cell in rows[0].cells]  # a list of strings
+    marks = [
+        _checked(source, row.line, text)
+        for row in rows
+        for text in _row_text(source, row, table.style).split("/")
+    ]
+    gaps = table.style == "spaces" and any(len(row.cells) > 1 for row in rows)
+    if gaps and not any(set(row.text) & set(DEAD_MARKS) for row in marks):
+        raise source.error("a space may be an empty cell or a gap; write '.' for each empty cell")
+    return marks
+
+
+def _row_text(source: Source, row: Row, style: str) -> str:
+    if row.cells == [""]:
+        return ""
+    cells = [_spelt_as_marks(cell) or _BLANK for cell in row.cells]
+    if sum(cell != _BLANK for cell in cells) > 1:
+        for cell in cells:
+            if len(cell) > 1 and (style != "spaces" or cell.isdigit()):
+                raise source.error(_not_a_mark(cell), row.line)
+    return "".join(cells)
+
+
+def _checked(source: Source, line: int, text: str) -> _Marks:
+    with blaming(source.name, line):
+        for mark in text:
+            if mark not in LIVE_MARKS + DEAD_MARKS + _BLANK:
+                raise InputError(_not_a_mark(mark))
+        within(len(text), MAX_BOARD_SIDE, "columns on a board")
+    return _Marks(line, text)
+
+
+def _not_a_mark(text: str) -> str:
+    return f"{quoted(text)} is not a cell; write # for a tower and . for an empty cell"
+
+
+def _without_blank_cells(source: Source, rows: list[_Marks]) -> list[_Marks]:
+    """Where empty cells have a mark of their own, blank ones can only be a margin."""
+    indents = [len(row.text) - len(row.text.lstrip()) for row in rows if row.text.strip()]
+    trimmed = [_Marks(row.line, row.text[min(indents) :].rstrip()) for row in rows]
+    for row in trimmed:
+        if _BLANK in row.text:
+            raise source.error("a cell is blank where the other empty ones are marked", row.line)
+    return trimmed
+
+
+def _common_width(source: Source, rows: list[_Marks]) -> int:
+    widths = [len(row.text) for row in rows if row.text]
+    width = max(dict.fromkeys(widths), key=widths.count)
+    for row in rows:
+        if len(row.text) not in (0, width):
+            raise source.error(
+                f"this row has {len(row.text)} cells, but others have {width}", row.line
+            )
+    return width
+
+
+def _settle_blank_lines(
+    rows: list[_Marks], width: int, size: Size | None, plaintext: bool
+) -> list[_Marks]:
+    """A blank line is an empty row where the board needs one, and otherwise only spacing."""
+    drawn = [index for index, row in enumerate(rows) if row.text]
+    first, last = drawn[0], drawn[-1]
+    without_blanks, inner = [rows[index] for index in drawn], rows[first : last + 1]
+    height = size[0] if size else max(width, contest.SIZE[0])
+    if plaintext and len(drawn) != height:
+        return rows[: max(last + 1, height)]
+    for reading in (without_blanks, inner, rows):
+        if len(reading) == height:
+            return reading
+    if len(inner) > len(without_blanks):
+        blank = next(row for row in inner if not row.text)
+        raise InputError(
+            "this blank line may be an empty row or only spacing; give --size, or fill it with dots",
+            line=blank.line,
+        )
+    return inner
+
+
+def _refuse_doubtful_margin(rows: list[_Marks], width: int) -> None:
+    """A spreadsheet saves the empty cells around a board just as it saves those within it."""
+    edges = [rows[0].text, rows[-1].text]
+    if width > len(rows):
+        edges = ["".join(row.text[col : col + 1] for row in rows) for col in (0, width - 1)]
+    if len(rows) != width and min(len(rows), width) >= min(contest.SIZE):
+        if not all(edge.strip() for edge in edges):
+            raise InputError(
+                f"the grid is {spell_size((len(rows), width))} with an empty edge, which may be a "
+                "margin; give --size, and --at if the board does not start in the first cell"
+            )
