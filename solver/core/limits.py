@@ -11,6 +11,9 @@ MAX_GRID_CELLS = 4096 * 4096
 MAX_BOARD_SIDE = 64  # it also bounds the run counts of RLE
 MAX_GENERATIONS = 1000
 MAX_JOBS = 1024
+MAX_PLANNED_SIDE = 10
+MAX_MOVES_IN_A_GENERATION = 12  # the most that a 5×5 board can need
+MAX_PLAN_STEPS = 10_000
 
 
 def within(amount: int, limit: int, what: str) -> None:
