@@ -65,6 +65,14 @@ def perfect_score(history: Sequence[Board]) -> int:
     return sum(points_for(correct))
 
 
+def check_length(boards: int) -> None:
+    if boards > contest.GENERATIONS:
+        raise InputError(
+            f"generation {contest.GENERATIONS + 1}: a round has only {contest.GENERATIONS} "
+            f"generations, but there are {boards} boards"
+        )
+
+
 def _why_void(seen: Sequence[Board], beeps: Sequence[float] | None, index: int) -> str | None:
     if index >= len(seen):
         return "not signalled"
@@ -76,11 +84,7 @@ def _why_void(seen: Sequence[Board], beeps: Sequence[float] | None, index: int) 
 
 
 def _check_round(start: Board, seen: Sequence[Board], beeps: Sequence[float] | None) -> None:
-    if len(seen) > contest.GENERATIONS:
-        raise InputError(
-            f"generation {contest.GENERATIONS + 1}: a round has only {contest.GENERATIONS} "
-            f"generations, but there are {len(seen)} boards"
-        )
+    check_length(len(seen))
     for generation, board in enumerate(seen, 1):
         if board.size != start.size:
             raise InputError(

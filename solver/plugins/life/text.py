@@ -15,6 +15,11 @@ def side_by_side(boards: Sequence[Board], *captions: Sequence[str]) -> str:
         [*labels[:1], *(" ".join(row) for row in str(board).split("/")), *labels[1:]]
         for board, *labels in zip(boards, *captions, strict=True)
     ]
+    return in_bands(blocks)
+
+
+def in_bands(blocks: Sequence[Sequence[str]]) -> str:
+    """Equally tall blocks of lines, as many across the page as fit."""
     width = max(len(line) for block in blocks for line in block)
     across = boards_across(width)
     bands = (
