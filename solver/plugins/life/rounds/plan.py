@@ -1,0 +1,43 @@
+"""A planned round, and the reason why there may be none."""
+
+from dataclasses import dataclass
+
+from solver.core.errors import SolverError
+from solver.plugins.life.board import Board, Cell
+from solver.plugins.life.rule import Rule
+from solver.robot.profile import Profile
+from solver.robot.steps import Step
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """The steps for one robot on one board, with the time they take and the score they earn."""
+
+    board: Board
+    rule: Rule
+    robot: Profile
+    steps: tuple[Step, ...]
+    seconds: float
+    score: int
+    optimal: bool = False
+    """Every generation asked for is built, and no plan in the documented model is quicker."""
+    full_seconds: float | None = None
+    """What building them all takes. Above 300 the plan is cut down; None where it is unknown."""
+
+    @property
+    def moves(self) -> int:
+        """How many times a tower is moved."""
+        return sum(step.op == "release" for step in self.steps)
+
+
+class NoPlanError(SolverError):
+    """The robot cannot build `generation`. `cell` is what blocks it, where one cell does."""
+
+    exit_code = 1
+
+    def __init__(
+        self, board: Board, generation: int, cell: Cell | None, reason: str, *, proven: bool = True
+    ) -> None:
+        super().__init__(f"no plan for {board}: in generation {generation}, {reason}")
+        self.board, self.generation, self.cell = board, generation, cell
+        self.reason, self.proven = reason, proven

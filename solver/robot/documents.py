@@ -1,0 +1,118 @@
+"""Profiles and steps as they stand in TOML and JSON files."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import Field, asdict, fields
+from typing import Any, get_args
+
+from solver.core.documents import (
+    Fields,
+    as_boolean,
+    as_integer,
+    as_number,
+    as_text,
+    read_toml,
+)
+from solver.core.errors import InputError, quoted, suggestion
+from solver.core.source import Source
+from solver.robot.profile import Profile, ProfileError, Sensors
+from solver.robot.steps import Op, Step, tidy
+
+SECTIONS: dict[str, Any] = {
+    name: Sensors if section is None else type(section) for name, section in vars(Profile()).items()
+}
+
+_AMOUNTS = {"straight": "mm", "turn": "deg"}
+_LONGEST_MOVE = 1_000_000
+_SPELLINGS = {"anticlockwise": "counterclockwise", "cw": "clockwise", "ccw": "counterclockwise"}
+
+
+def parse_profile(source: Source) -> Profile:
+    data = read_toml(source)
+    homes = {
+        key.name: name for name, section in reversed(SECTIONS.items()) for key in fields(section)
+    }
+    if stray := next((key for key in data if key in homes), None):
+        raise source.error(f"the key '{stray}' belongs in a section, such as [{homes[stray]}]")
+    return profile_from(Fields(data, source, SECTIONS))
+
+
+def profile_from(document: Fields, *, start: Fields | None = None) -> Profile:
+    """The profile in a document's sections. Every key that is left out has its default."""
+    tables = {name: document.table(name, keys_of(name)) for name in SECTIONS if name in document}
+    if start is not None:
+        tables["start"] = start
+    sections = {
+        name: SECTIONS[name](
+            **{
+                key.name: table.get(key.name, _converter(key))
+                for key in fields(SECTIONS[name])
+                if key.name in table
+            }
+        )
+        for name, table in tables.items()
+    }
+    try:
+        return Profile(**sections)
+    except ProfileError as error:
+        section, key = error.key.split(".")
+        table = tables.get(section) or document.table(section, ())
+        raise table.error(key, error.problem) from None
+
+
+def keys_of(section: str) -> list[str]:
+    return [key.name for key in fields(SECTIONS[section])]
+
+
+def profile_to_json(profile: Profile) -> dict[str, dict[str, object]]:
+    return {
+        name: {key: _plain(value) for key, value in section.items() if value is not None}
+        for name, section in asdict(profile).items()
+        if section is not None
+    }
+
+
+def step_to_json(step: Step) -> dict[str, object]:
+    amount = _AMOUNTS.get(step.op)
+    return {"op": step.op} | ({amount: getattr(step, amount)} if amount else {})
+
+
+def step_from(data: object) -> Step:
+    if not isinstance(data, Mapping):
+        raise InputError(f'{quoted(data)} should be like {{"op": "straight", "mm": 220}}')
+    values = {key.strip().lower(): value for key, value in data.items()}
+    if "op" not in values:
+        raise InputError("the key 'op' is missing")
+    op: Any = as_text(values["op"]).strip().lower()
+    if op not in get_args(Op):
+        raise InputError(f"unknown op {quoted(op)}; {suggestion(op, get_args(Op))}")
+    known = ["op", _AMOUNTS[op]] if op in _AMOUNTS else ["op"]
+    if len(values) < len(data):
+        raise InputError("a key is given twice")
+    if unknown := next((key for key in values if key not in known), None):
+        raise InputError(f"unknown key {quoted(unknown)} for a {op}; {suggestion(unknown, known)}")
+    if op not in _AMOUNTS:
+        return Step(op)
+    if (key := _AMOUNTS[op]) not in values:
+        raise InputError(f"a {op} needs the key '{key}'")
+    if abs(amount := as_number(values[key])) > _LONGEST_MOVE:
+        raise InputError(f"{key} is past the limit of {_LONGEST_MOVE:,}")
+    return Step(op, **{key: tidy(amount)})
+
+
+def _plain(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _converter(key: "Field[Any]") -> Callable[[object], object]:
+    kind = (get_args(key.type) or [key.type])[0]
+    if kind is not str:
+        converters: dict[object, Callable[[object], object]] = {bool: as_boolean, int: as_integer}
+        return converters.get(kind, lambda value: _plain(as_number(value)))
+
+    def choice(value: object) -> str:
+        """Choices in any case, and as Pybricks spells them: `Port.A`, `Direction.CLOCKWISE`."""
+        word = as_text(value).strip().lower().rpartition(".")[2].replace("-", "")
+        word = _SPELLINGS.get(word, word)
+        return next((each for each in key.metadata["choices"] if each.lower() == word), str(value))
+
+    return choice

@@ -1,0 +1,67 @@
+"""What a robot is told to do, and where that leaves it."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Op = Literal["straight", "turn", "grab", "release", "beep", "square"]
+
+
+def tidy(number: float) -> float:
+    """A length or an angle without rounding noise, and as an int where it is whole."""
+    number = round(number, 6)
+    return int(number) if number == int(number) else number
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One instruction: `mm` belongs to a straight move, and `deg` (clockwise) to a turn."""
+
+    op: Op
+    mm: float = 0
+    deg: float = 0
+
+    def mirrored(self) -> "Step":
+        return Step("turn", deg=-self.deg) if self.op == "turn" else self
+
+    def __str__(self) -> str:
+        if self.op == "straight":
+            return f"{'forward' if self.mm >= 0 else 'back'} {tidy(abs(self.mm))} mm"
+        if self.op == "turn":
+            return f"{'right' if self.deg >= 0 else 'left'} {tidy(abs(self.deg))} deg"
+        return self.op
+
+
+GRAB, RELEASE, BEEP, SQUARE = Step("grab"), Step("release"), Step("beep"), Step("square")
+
+
+class Pose(NamedTuple):
+    """The middle of the axle. Heading 0 is +x, and 90 is +y (down the table)."""
+
+    x_mm: float
+    y_mm: float
+    heading_deg: float
+
+    def ahead(self, mm: float, right: float = 0) -> tuple[float, float]:
+        """The point `mm` in front of the axle and `right` of the centre line."""
+        angle = math.radians(self.heading_deg)
+        cos, sin = math.cos(angle), math.sin(angle)
+        return tidy(self.x_mm + mm * cos - right * sin), tidy(self.y_mm + mm * sin + right * cos)
+
+    def after(self, step: Step) -> "Pose":
+        if step.op == "straight":
+            return Pose(*self.ahead(step.mm), self.heading_deg)
+        if step.op == "turn":
+            return Pose(self.x_mm, self.y_mm, tidy(self.heading_deg + step.deg) % 360)
+        return self
+
+
+def split_at_beeps(steps: Iterable[Step]) -> list[tuple[Step, ...]]:
+    """Runs of steps that each end with a beep, and then any steps that are left over."""
+    runs: list[list[Step]] = [[]]
+    for step in steps:
+        runs[-1].append(step)
+        if step.op == "beep":
+            runs.append([])
+    return [tuple(run) for run in runs if run]
