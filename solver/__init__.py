@@ -17,11 +17,32 @@ if TYPE_CHECKING:
     from solver.core.plugin import Plugin as Plugin
     from solver.core.plugin import Request as Request
     from solver.core.source import Source as Source
+    from solver.plugins.lagoon.survey import Lagoon as Lagoon
+    from solver.plugins.lagoon.survey import dig_lagoon as dig_lagoon
+    from solver.plugins.sandpile.api import Sandpile as Sandpile
+    from solver.plugins.sandpile.api import is_recurrent as is_recurrent
+    from solver.plugins.sandpile.api import sandpile_identity as sandpile_identity
+    from solver.plugins.sandpile.api import sandpile_order as sandpile_order
+    from solver.plugins.sandpile.api import sandpile_pile as sandpile_pile
+    from solver.plugins.sandpile.api import sandpile_steps as sandpile_steps
+    from solver.plugins.sandpile.api import sandpile_sum as sandpile_sum
+    from solver.plugins.sandpile.api import stabilise as stabilise
 
 _EXPORTS = {
     "solver.core.errors": ["InputError", "InputWarning", "SolverError"],
     "solver.core.plugin": ["Answer", "Fit", "Option", "Outcome", "Plugin", "Request"],
     "solver.core.source": ["Source"],
+    "solver.plugins.lagoon.survey": ["Lagoon", "dig_lagoon"],
+    "solver.plugins.sandpile.api": [
+        "Sandpile",
+        "is_recurrent",
+        "sandpile_identity",
+        "sandpile_order",
+        "sandpile_pile",
+        "sandpile_steps",
+        "sandpile_sum",
+        "stabilise",
+    ],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

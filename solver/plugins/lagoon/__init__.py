@@ -1,0 +1,54 @@
+"""The lagoon of a dig plan. NumPy and the engine load only when a plan is solved."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from solver.core.errors import InputError
+from solver.core.plugin import Answer, Option, Plugin, Request
+from solver.core.source import Source
+from solver.plugins.lagoon.syntax import recognise
+
+if TYPE_CHECKING:
+    from solver.plugins.lagoon.plans import Plan
+    from solver.plugins.lagoon.survey import Survey
+
+
+def _parse(source: Source, request: Request) -> Plan:
+    from solver.plugins.lagoon.plans import read_plan
+
+    return read_plan(source)
+
+
+def _solve(plan: Plan, request: Request) -> Answer[Survey]:
+    from solver.plugins.lagoon.survey import survey
+
+    result = survey(plan, request.progress)
+    if "draw" in request.options:
+        from solver.plugins.lagoon.drawing import text
+
+        try:
+            result = replace(result, drawing=text(result.parts[0].trench))
+        except InputError as error:  # the counts are still worth having
+            request.note(f"note: {error}")
+    return Answer(result)
+
+
+def _svg(result: Survey) -> str:
+    from solver.plugins.lagoon.drawing import svg
+
+    return svg(result.parts, result.colours)
+
+
+PLUGIN: Plugin[Plan, Survey] = Plugin(
+    name="lagoon",
+    summary="Count the cells that a dig plan encloses",
+    recognise=recognise,
+    parse=_parse,
+    solve=_solve,
+    render=lambda result: result.render(),
+    to_json=lambda result: result.to_json(),
+    pictures={".svg": _svg},
+    options=[Option("draw", "Draw the trench and the filled lagoon as text.")],
+)

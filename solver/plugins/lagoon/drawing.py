@@ -1,0 +1,116 @@
+"""Pictures of a lagoon: text when it is small, and SVG at any scale."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from solver.core.errors import InputError
+from solver.core.limits import MAX_TEXT_PICTURE_SIDE
+from solver.plugins.lagoon.survey import Part
+from solver.plugins.lagoon.trench import Array, Trench
+
+_PANEL, _MARGIN, _CAPTION = 560, 32, 64  # pixels
+_NARROWEST_PANEL = 300  # room for the caption
+_THINNEST_LINE, _THINNEST_BUSY_LINE = 4.0, 1.0
+_BUSY_STEPS = 200
+_UNITS = 100  # coordinates are whole hundredths of a pixel
+_EXACT_STEPS = 20_000  # a longer plan is drawn to half a pixel, which bounds the file
+_PAPER, _WATER, _INK, _FAINT_INK, _EARTH = "#fbf7ee", "#bfe3ec", "#16213e", "#6b7280", 0x8A5A2B
+
+
+def text(trench: Trench) -> str:
+    """The trench, and beside or below it the filled lagoon."""
+    x, y = trench.x - trench.x.min(), trench.y - trench.y.min()
+    rows, cols = int(y.max()) + 1, int(x.max()) + 1
+    if max(rows, cols) > MAX_TEXT_PICTURE_SIDE:
+        raise InputError(
+            f"a lagoon over {MAX_TEXT_PICTURE_SIDE} m across is too large to draw as text; "
+            "use --picture FILE.svg"
+        )
+    dug, turns = np.zeros((rows, cols), bool), np.zeros((rows, cols), np.int64)
+    for x0, y0, x1, y1 in zip(x[:-1], y[:-1], x[1:], y[1:], strict=True):
+        dug[min(y0, y1) : max(y0, y1) + 1, min(x0, x1) : max(x0, x1) + 1] = True
+        turns[y0, min(x0, x1) : max(x0, x1)] += 1 if x1 > x0 else -1
+    filled = dug | (turns.cumsum(axis=0) != 0)
+    left, right = (["".join(row) for row in np.where(cells, "#", ".")] for cells in (dug, filled))
+    beside = [f"{one}   {other}" for one, other in zip(left, right, strict=True)]
+    return "\n".join(beside if len(beside[0]) <= 80 else [*left, "", *right]) + "\n"
+
+
+def svg(parts: Sequence[Part], colours: Array) -> str:
+    """One panel for each part, each at its own scale, with every step in its colour."""
+    colours = np.where(colours < 0, _EARTH, colours)
+    panels, left, tallest = [], _MARGIN, 0
+    for number, part in enumerate(parts, 1):
+        cols, rows = (int(ends.max() - ends.min()) + 1 for ends in (part.trench.x, part.trench.y))
+        span = max(rows, cols)
+        size = f"{_short(cols)} m wide, {_short(rows)} m tall"
+        panels += [
+            f'<g transform="translate({left} {_MARGIN})">',
+            f'<text y="16" font-size="18" font-weight="600" fill="{_INK}">'
+            f"Part {number}: {_short(part.cells)} m³</text>",
+            f'<text y="38" font-size="13" fill="{_FAINT_INK}">'
+            f"{size}{'; it meets itself' * part.crosses}</text>",
+            f'<g transform="translate(0 {_CAPTION}) scale({1 / _UNITS})">',
+            *_shapes(part.trench, colours, span),
+            "</g></g>",
+        ]
+        left += max(_NARROWEST_PANEL, _PANEL * cols // span) + _MARGIN
+        tallest = max(tallest, _PANEL * rows // span)
+    height = tallest + _CAPTION + 2 * _MARGIN
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {left} {height}" '
+            f'width="{left}" height="{height}" font-family="system-ui, sans-serif">',
+            "<title>Lagoon</title>",
+            f'<rect width="100%" height="100%" fill="{_PAPER}"/>',
+            *panels,
+            "</svg>\n",
+        ]
+    )
+
+
+def _shapes(trench: Trench, colours: Array, span: int) -> Iterator[str]:
+    # Viewers keep coordinates in 32-bit floats, so they are scaled here, in exact integers.
+    grain = 1 if len(colours) <= _EXACT_STEPS else _UNITS // 2
+    x, y = (_centres(ends, span, grain) for ends in (trench.x, trench.y))
+    moves = np.flatnonzero((x[1:] != x[:-1]) | (y[1:] != y[:-1]))
+    outline = "".join(
+        f"H{x1}" if x0 != x1 else f"V{y1}"
+        for x0, x1, y1 in np.stack([x[moves], x[moves + 1], y[moves + 1]], axis=1).tolist()
+    )
+    yield f'<path d="M{x[0]} {y[0]}{outline}z" fill="{_WATER}" fill-rule="nonzero"/>'
+
+    cell = _PANEL * _UNITS // span
+    thinnest = _THINNEST_LINE if len(colours) <= _BUSY_STEPS else _THINNEST_BUSY_LINE
+    width = max(cell, int(thinnest * _UNITS))
+    yield f'<g fill="none" stroke-width="{width}" stroke-linecap="square">'
+    drawn = moves if len(moves) else [0]
+    lines = np.stack([x[:-1], y[:-1], x[1:], y[1:], colours], axis=1)[drawn].tolist()
+    # Of the steps that share one line, only the last would show.
+    for (x0, y0, x1, y1), colour in {tuple(line[:4]): line[4] for line in lines}.items():
+        yield f'<path d="M{x0} {y0}L{x1} {y1}" stroke="#{colour:06x}"/>'
+    yield "</g>"
+    if cell >= 8 * _UNITS:
+        yield _cell_lines(int(x.max()) + cell // 2, int(y.max()) + cell // 2, span)
+
+
+def _centres(ends: Array, span: int, grain: int) -> Array:
+    halves = 2 * (ends - ends.min()).astype(object) + 1
+    scaled: Array = (halves * (_PANEL * _UNITS) // (2 * span * grain) * grain).astype(np.int64)
+    return scaled
+
+
+def _cell_lines(width: int, height: int, span: int) -> str:
+    """Lines in the paper's colour, which cut the trench and the water into cells."""
+    places = [_PANEL * _UNITS * edge // span for edge in range(1, span)]
+    path = "".join(f"M{place} 0V{height}" for place in places if place < width)
+    path += "".join(f"M0 {place}H{width}" for place in places if place < height)
+    return f'<path d="{path}" stroke="{_PAPER}" stroke-width="{_UNITS * 3 // 2}"/>'
+
+
+def _short(number: int) -> str:
+    if number < 10**18:
+        return f"{number:,}"
+    digits = str(number)
+    return f"about {digits[0]}.{digits[1:4]}e{len(digits) - 1}"

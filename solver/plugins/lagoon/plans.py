@@ -1,0 +1,123 @@
+"""Reading a dig plan. Every line is a step, a comment or a title, or else it is an error."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from solver.core.errors import InputError, blaming, quoted
+from solver.core.limits import MAX_PLAN_DIGITS, MAX_PLAN_STEPS, within
+from solver.core.numbers import is_number, whole_number
+from solver.core.source import Source
+from solver.core.tables import read_table
+from solver.plugins.lagoon.syntax import DIRECTION_NAMES, STEP
+from solver.plugins.lagoon.trench import DIRECTIONS, Array
+
+NO_COLOUR, BAD_COLOUR = -1, -2
+
+Step = tuple[int, int, int, int]
+"""A direction, metres, a colour and a line."""
+
+_COLOUR = re.compile(r"\(?\s*(?:#|0x)?([0-9a-f]{6})\s*\)?", re.IGNORECASE)
+_COMMENT = re.compile(r"\s(?:#\s|//).*")
+_TIDY_PLANS = {  # by the characters that follow the metres
+    10: re.compile(r"(?:[RDLU] [0-9]{1,18}+ \(#[0-9a-f]{6}\)\n)++"),
+    0: re.compile(r"(?:[RDLU] [0-9]{1,18}+\n)++"),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The steps, as one array for each part of a `Step`."""
+
+    directions: Array
+    metres: Array
+    colours: Array
+    lines: Array
+
+    @classmethod
+    def of(cls, steps: Iterable[Step]) -> "Plan":
+        columns = list(zip(*steps, strict=True))
+        if not columns:
+            raise InputError("there are no steps in it; write lines such as R 6 (#70c710)")
+        directions, metres, colours, lines = columns
+        within(len(metres), MAX_PLAN_STEPS, "steps")
+        bits = max(metres).bit_length()
+        within(len(metres) * bits * 3 // 10, MAX_PLAN_DIGITS, "digits in the corners of the trench")
+        distances = np.array(metres, np.int64 if bits < 64 else object)
+        return cls(np.array(directions), distances, np.array(colours), np.array(lines))
+
+
+def read_plan(source: Source) -> Plan:
+    with blaming(source.name):
+        within(source.text.count("\n"), MAX_PLAN_STEPS, "lines")
+        text = source.text.rstrip("\n") + "\n"
+        for tail, pattern in _TIDY_PLANS.items():
+            if pattern.fullmatch(text):
+                return _read_tidy(text, tail)
+        return Plan.of(_steps_in(source))
+
+
+def parse_step(direction: str, metres: str, colour: str | None, line: int) -> Step:
+    if direction.lower() not in DIRECTION_NAMES:
+        raise InputError(f"unknown direction {quoted(direction)}; use R, D, L or U", line=line)
+    if len(metres) < 19 and metres.isascii() and metres.isdigit():
+        distance = int(metres)
+    else:
+        with blaming(line=line):
+            distance = whole_number(metres)
+    if distance < 0:
+        raise InputError(f"{quoted(metres)} is negative; use the opposite direction", line=line)
+    if colour is None:
+        value = NO_COLOUR
+    else:
+        value = int(digits[1], 16) if (digits := _COLOUR.fullmatch(colour)) else BAD_COLOUR
+    return DIRECTION_NAMES[direction.lower()], distance, value, line
+
+
+def _steps_in(source: Source) -> Iterator[Step]:
+    table = read_table(source, _is_cell)
+    for row in table.rows:
+        cells = [cell for cell in row.cells if cell]
+        if len(cells) == 3 and cells[0].isalpha() and cells[2].isalnum() and len(cells[2]) == 6:
+            cells[2] = "#" + cells[2]  # a colour in a column of its own needs no mark
+        # In `R 6,0` the comma is a decimal one, though it looks like a delimiter.
+        decimal = table.style == "commas" and bool(cells) and " " in cells[0]
+        text = _COMMENT.sub(
+            "", {"spaces": " "}.get(table.style, "," if decimal else "\t").join(cells)
+        )
+        position = 0
+        while position < len(text):
+            if not (step := STEP.match(text, position)):
+                cause = f"{quoted(' '.join(text[position:].split()))} is not a step"
+                raise source.error(f"{cause}; write one such as R 6 (#70c710)", row.line)
+            yield parse_step(step["direction"], step["metres"], step["colour"], row.line)
+            position = step.end()
+
+
+def _is_cell(cell: str) -> bool:
+    if step := STEP.match(cell):
+        return step["direction"].lower() in DIRECTION_NAMES
+    return cell.lower() in DIRECTION_NAMES or is_number(cell) or bool(_COLOUR.fullmatch(cell))
+
+
+def _read_tidy(text: str, tail: int) -> Plan:
+    """Read a plan in exactly the published form, a column of characters at a time."""
+    data = np.frombuffer(text.encode("ascii"), np.uint8)
+    ends = np.flatnonzero(data == ord("\n"))
+    starts = np.append(0, ends[:-1] + 1)
+    value_of = np.zeros(128, np.int8)
+    for alphabet in (DIRECTIONS, "0123456789abcdef"):
+        value_of[list(alphabet.encode())] = range(len(alphabet))
+
+    def number(first: Array, stop: Array, base: int) -> Array:
+        total = np.zeros(len(ends), np.int64)
+        for place in range(int((stop - first).max()), 0, -1):
+            # A shorter number reads the space before it again, whose value is 0.
+            total = total * base + value_of[data[np.maximum(stop - place, first - 1)]]
+        return total
+
+    colours = number(ends - 7, ends - 1, 16) if tail else np.full(len(ends), NO_COLOUR)
+    metres = number(starts + 2, ends - tail, 10)
+    return Plan(value_of[data[starts]], metres, colours, np.arange(1, len(ends) + 1))

@@ -1,0 +1,110 @@
+"""Both readings of a plan: by its directions and metres, and by its colours."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+
+from solver.core.errors import InputError, quoted
+from solver.core.source import Source
+from solver.core.terminal import Progress, no_progress
+from solver.plugins.lagoon.plans import BAD_COLOUR, NO_COLOUR, Plan, Step, parse_step, read_plan
+from solver.plugins.lagoon.trench import Array, Trench
+
+
+@dataclass(frozen=True)
+class Lagoon:
+    """The cells that a plan digs out. A trench *crosses* if it digs any cell twice."""
+
+    part1: int
+    part2: int | None
+    part1_crosses: bool
+    part2_crosses: bool | None
+    part2_reason: str | None
+    """Why the plan has no second reading."""
+
+
+@dataclass(frozen=True)
+class Part:
+    trench: Trench
+    cells: int
+    crosses: bool
+
+
+@dataclass(frozen=True)
+class Survey:
+    parts: Sequence[Part]  # one or two
+    part2_reason: str | None
+    colours: Array
+    drawing: str = ""
+
+    @property
+    def lagoon(self) -> Lagoon:
+        first, *rest = self.parts
+        cells, crosses = (rest[0].cells, rest[0].crosses) if rest else (None, None)
+        return Lagoon(first.cells, cells, first.crosses, crosses, self.part2_reason)
+
+    def to_json(self) -> dict[str, object]:
+        drawing = {"drawing": self.drawing.splitlines()} if self.drawing else {}
+        return asdict(self.lagoon) | drawing
+
+    def render(self) -> str:
+        lines = [
+            f"part {number}: {part.cells}"
+            + " (the trench crosses or retraces itself)" * part.crosses
+            for number, part in enumerate(self.parts, 1)
+        ]
+        if self.part2_reason:
+            lines.append(f"part 2: none ({self.part2_reason})")
+        return "\n".join([*lines, *(["", self.drawing] if self.drawing else [""])])
+
+
+def dig_lagoon(plan: str | Iterable[tuple[str, int] | tuple[str, int, str]]) -> Lagoon:
+    """Count the cells of a plan: its text, or steps such as `("R", 6, "#70c710")` and `("R", 6)`.
+
+    >>> dig_lagoon("R2 D2 L2 U2").part1
+    9
+    """
+    if isinstance(plan, str):
+        return survey(read_plan(Source("the plan", plan.encode(errors="replace")))).lagoon
+    return survey(Plan.of(_as_step(step, line) for line, step in enumerate(plan, 1))).lagoon
+
+
+def survey(plan: Plan, progress: Progress = no_progress) -> Survey:
+    trenches, reason = [Trench.dig(plan.directions, plan.metres)], None
+    try:
+        trenches.append(_trench_in_colours(plan))
+    except InputError as error:
+        reason = error.cause
+    parts = []
+    for number, trench in enumerate(trenches):
+
+        def report(done: float, total: float, before: int = number) -> None:
+            progress(before + done / total, len(trenches))
+
+        parts.append(Part(trench, *trench.count(report)))
+    return Survey(parts, reason, plan.colours)
+
+
+def _trench_in_colours(plan: Plan) -> Trench:
+    colours = plan.colours
+    if (colours == NO_COLOUR).all():
+        raise InputError("the plan has no colours")
+    for faulty, cause in [
+        (colours == NO_COLOUR, "line {} has no colour"),
+        (colours == BAD_COLOUR, "the colour on line {} is not six hex digits"),
+        (colours % 16 > 3, "the colour on line {} does not end in 0, 1, 2 or 3"),
+    ]:
+        if faulty.any():
+            raise InputError(cause.format(plan.lines[faulty.argmax()]))
+    if not (colours // 16).any():
+        raise InputError("every colour stands for 0 metres")
+    try:
+        return Trench.dig(colours % 16, colours // 16)
+    except InputError as error:
+        raise InputError(f"read by its colours, {error.cause.partition(';')[0]}") from None
+
+
+def _as_step(step: object, line: int) -> Step:
+    if not isinstance(step, tuple | list) or len(step) not in (2, 3):
+        raise InputError(f"{quoted(step)} is not a step such as ('R', 6, '#70c710')", line=line)
+    direction, metres, *colour = map(str, step)
+    return parse_step(direction, metres, colour[0] if colour else None, line)

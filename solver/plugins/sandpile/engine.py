@@ -1,0 +1,112 @@
+"""Stabilising a grid of any values, and the two piles that have names.
+
+Topplings that are legal on `a` are legal, B times over, on `B·a + b`. So
+
+    stab(B·a + b) = stab(B·stab(a) + b)
+
+and values of any size go in by Horner's rule, one 32-bit digit at a time.
+"""
+
+import math
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from solver.core.limits import MAX_GRID_CELLS, MAX_PILE_GRAINS, within
+from solver.core.terminal import Progress, no_progress
+from solver.plugins.sandpile.fold import Array, Axis, Fold
+from solver.plugins.sandpile.settle import settle
+from solver.plugins.sandpile.toppling import Toppler
+
+# A digit's heights are below 2**34, so on a side of 2**12 its odometer is below 2**55.
+_DIGIT_BITS = 32
+_TYPICAL_SECONDS = 5e-10  # for each cell and each column of a grid
+
+
+@dataclass(frozen=True)
+class Stable:
+    """A stable grid of bytes, and what it took to get there."""
+
+    grid: Array
+    topplings: int
+    lost: int
+    odometer: Array | None
+
+
+def stabilise(
+    grid: Array, *, with_odometer: bool = False, progress: Progress = no_progress
+) -> Stable:
+    """Topple a grid of non-negative integers: NumPy's, or Python's in an array of objects."""
+    if grid.shape[1] > grid.shape[0]:
+        turned = stabilise(grid.T, with_odometer=with_odometer, progress=progress)
+        turned_odometer = None if turned.odometer is None else turned.odometer.T
+        return Stable(turned.grid.T, turned.topplings, turned.lost, turned_odometer)
+
+    fold = Fold.of(grid)
+    start = fold.fold(grid)
+    digits = max(1, -(-int(start.max()).bit_length() // _DIGIT_BITS))
+    meter = _Meter(fold, digits, progress)
+    toppler = Toppler(on_burst=meter.tick)
+    stable = np.zeros(fold.shape, np.uint8)
+    topplings = 0
+    odometer = np.zeros(fold.shape, object) if with_odometer and digits > 1 else None
+    for place in reversed(range(digits)):
+        digit = start if digits == 1 else (start >> place * _DIGIT_BITS) & (1 << _DIGIT_BITS) - 1
+        heights = (stable.astype(np.int64, order="C") << _DIGIT_BITS) + digit.astype(np.int64)
+        counts = settle(heights, fold, toppler)
+        stable = fold.toppled(heights, counts).astype(np.uint8)
+        topplings = (topplings << _DIGIT_BITS) + fold.total(counts)
+        if with_odometer:
+            odometer = counts if odometer is None else (odometer << _DIGIT_BITS) + counts
+        meter.finish_digit()
+    lost = fold.total(start) - fold.total(stable)
+    whole_odometer = None if odometer is None else fold.unfold(odometer)
+    return Stable(fold.unfold(stable), topplings, lost, whole_odometer)
+
+
+def pile(grains: int, *, progress: Progress = no_progress) -> Stable:
+    """One pile on an unbounded grid, cropped to its grains."""
+    within(grains, MAX_PILE_GRAINS, "grains in one pile")
+    reach = int(0.365 * math.sqrt(grains)) + 3  # large piles reach about 0.357 times the root
+    while (result := stabilise(heap(grains, 2 * reach + 1), progress=progress)).lost:
+        reach += reach // 8 + 1
+    margin = min(np.flatnonzero(result.grid.any(axis=0)), default=reach)
+    kept = slice(margin, 2 * reach + 1 - margin)
+    return Stable(result.grid[kept, kept], result.topplings, 0, None)
+
+
+def heap(grains: int, side: int) -> Array:
+    """An empty square with all the grains on its middle cell."""
+    grid = np.zeros((side, side), np.int32)
+    grid[side // 2, side // 2] = grains
+    return grid
+
+
+def identity(rows: int, cols: int, *, progress: Progress = no_progress) -> Array:
+    """The identity of the sandpile group: the recurrent pile that is equivalent to no sand."""
+    within(rows * cols, MAX_GRID_CELLS, "cells")
+    if cols > rows:
+        return identity(cols, rows, progress=progress).T
+    fold = Fold(Axis(rows, mirrored=True), Axis(cols, mirrored=True))
+    empty = np.broadcast_to(np.int64(0), fold.shape)
+    toppler = Toppler(on_burst=_Meter(fold, 1, progress).tick)
+    odometer = settle(empty, fold, toppler, recurrent=True)
+    return fold.unfold(fold.toppled(empty, odometer).astype(np.uint8))
+
+
+class _Meter:
+    """Progress. The work in one digit is unknown until it ends, so a typical time stands in."""
+
+    def __init__(self, fold: Fold, digits: int, progress: Progress) -> None:
+        self._typical = _TYPICAL_SECONDS * math.prod(fold.shape) * fold.cols.length
+        self._digits, self._progress = digits, progress
+        self._done, self._since = 0, time.monotonic()
+
+    def tick(self) -> None:
+        spent = time.monotonic() - self._since
+        self._progress(self._done + spent / (spent + self._typical), self._digits)
+
+    def finish_digit(self) -> None:
+        self._done, self._since = self._done + 1, time.monotonic()
+        self._progress(self._done, self._digits)

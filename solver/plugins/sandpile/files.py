@@ -1,0 +1,168 @@
+"""Reading a grid of grains, and writing answers in the form that it came in."""
+
+import io
+import json
+import math
+import tokenize
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from solver.core.documents import Fields, as_integer, read_json
+from solver.core.errors import InputError, blaming, quoted, warn
+from solver.core.limits import MAX_GRID_CELLS, within
+from solver.core.numbers import parse_size
+from solver.core.source import Source
+from solver.core.tables import Integers, read_integers, write_table
+from solver.plugins.sandpile import grids
+from solver.plugins.sandpile.fold import Array
+from solver.plugins.sandpile.recognition import is_keyed, is_npy
+
+Shape = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Form:
+    """How a file spelt its grid: a table style of the core, `keyed`, `digits` or `npy`."""
+
+    style: str = "spaces"
+    layout: tuple[int, ...] | None = None  # the shape of a flat list, before it was cut into rows
+    dtype: str = "int64"
+
+
+def read_grid(source: Source, shape: Shape | None = None) -> tuple[Array, Form]:
+    with blaming(source.name):
+        if is_npy(source):
+            return _read_npy(source, shape)
+        if is_keyed(source):
+            return _read_keyed(source, shape), Form("keyed")
+        return _read_table(source, shape)
+
+
+def write_grids(answers: Sequence[Array], form: Form) -> bytes | Iterable[str]:
+    """One grid or several: with blank lines between them, or as the layers of one array."""
+    if form.layout:
+        answers = [grid.reshape(form.layout) for grid in answers]
+    if form.style == "npy":
+        return _npy(answers[0] if len(answers) == 1 else np.stack(answers), form.dtype)
+    return ("\n" * bool(i) + _text(grid, form.style) for i, grid in enumerate(answers))
+
+
+def _read_table(source: Source, shape: Shape | None) -> tuple[Array, Form]:
+    table = read_integers(source)
+    grid = grids.from_integers(table.rows)
+    if grid.min() < 0:
+        row, col = np.argwhere(grid < 0)[0]
+        cause = f"{quoted(grid[row, col])} is negative; a cell holds 0 grains or more"
+        raise source.error(cause, table.lines[row])
+    if (digits := _digit_rows(source, table, shape)) is not None:
+        return digits, Form("digits")
+    if shape:
+        return grids.reshaped(grid, shape), Form(table.style, grid.shape)
+    if table.style == "flat" and grid.size > 1:
+        if "," in source.text:
+            raise _needs_shape(grid.size)
+        warn("took the list for one row; --shape ROWSxCOLS cuts it up", file=source.name)
+        return grid, Form("octave")
+    return grid, Form(table.style)
+
+
+def _digit_rows(source: Source, table: Integers, shape: Shape | None) -> Array | None:
+    """Lines such as `212` may be one number each, or one digit for each cell."""
+    if len(table.rows[0]) > 1 or len(table.rows) < 2:
+        return None
+    lines = [source.lines[number - 1].strip() for number in table.lines]
+    rows, cols = len(lines), len(lines[0])
+    if not all(line.isascii() and line.isdigit() for line in lines):
+        return None
+    even = cols > 1 and all(len(line) == cols for line in lines)
+    if even and shape == (rows, cols):
+        return (np.frombuffer("".join(lines).encode(), np.uint8) - ord("0")).reshape(shape)
+    if shape is None:
+        advice = f"--shape {rows}x{cols} reads each digit as a cell, and --shape {rows}x1 each line"
+        for number, line in zip(table.lines, lines, strict=True):
+            if line.startswith("0") and len(line) > 1:
+                advice = advice if even else "put spaces between the cells"
+                raise source.error(f"{quoted(line)} may be one cell or several; {advice}", number)
+        if even:
+            warn(f"took each line for one number; {advice}", file=source.name)
+    return None
+
+
+def _needs_shape(count: int) -> InputError:
+    rows = next(rows for rows in range(math.isqrt(count), 0, -1) if count % rows == 0)
+    return InputError(
+        f"a flat list of {count} values needs a shape; add --shape ROWSxCOLS, "
+        f"such as {rows}x{count // rows}"
+    )
+
+
+def _read_keyed(source: Source, shape: Shape | None) -> Array:
+    fields = Fields(read_json(source), source, ["shape", "values"])
+    own_shape = fields.get("shape", _as_shape, shape)
+    if shape not in (None, own_shape):
+        raise fields.error("shape", "it differs from --shape; leave the option out")
+    return fields.get("values", lambda values: grids.checked(_as_integers(values), own_shape))
+
+
+def _as_shape(value: object) -> Shape:
+    if not isinstance(value, list):
+        return parse_size(str(value))
+    if len(value) != 2:
+        raise InputError("it should be [ROWS, COLS]")
+    return as_integer(value[0]), as_integer(value[1])
+
+
+def _as_integers(value: object) -> object:
+    if isinstance(value, list):
+        return [item if type(item) is int else _as_integers(item) for item in value]
+    return as_integer(value)
+
+
+def _read_npy(source: Source, shape: Shape | None) -> tuple[Array, Form]:
+    # The header is read apart, so that a false size is refused before memory is set aside for it.
+    stream, npy = io.BytesIO(source.data), np.lib.format
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about headers that Python 2 wrote
+            old = npy.read_magic(stream) == (1, 0)
+            read_header = npy.read_array_header_1_0 if old else npy.read_array_header_2_0
+            layout, by_columns, dtype = read_header(stream)
+        if dtype.kind not in "biuf":
+            raise InputError(f"it holds {dtype.name} values; save an array of integers, or text")
+        size = math.prod(layout)
+        within(size, MAX_GRID_CELLS, "cells")
+        flat = np.frombuffer(source.data, dtype, size, stream.tell())
+        array = flat.reshape(layout, order="F" if by_columns else "C")
+    except InputError:
+        raise
+    except (ValueError, TypeError, SyntaxError, OverflowError, tokenize.TokenError):
+        raise InputError("this .npy file is damaged or cut short; save it again") from None
+    if stream.tell() + array.nbytes != len(source.data):
+        raise InputError("more data follows the array; save one array in a file")
+    if array.ndim == 1 and size and not shape:
+        raise _needs_shape(size)
+    return grids.checked(array, shape), Form("npy", layout, dtype.str)
+
+
+def _npy(values: Array, wanted: str) -> bytes:
+    dtype = grids.type_for(values, np.dtype(wanted))
+    if dtype.kind == "O":
+        raise InputError("the answer does not fit the 64 bits of a .npy file; add --json")
+    stream = io.BytesIO()
+    np.save(stream, np.ascontiguousarray(values, dtype))
+    return stream.getvalue()
+
+
+def _text(grid: Array, style: str) -> str:
+    if style == "keyed":
+        return json.dumps({"shape": grid.shape, "values": grid.ravel().tolist()}) + "\n"
+    if style == "digits" and grid.max() > 9:
+        style = "spaces"
+    if grid.max() > 9:
+        return write_table(grid.tolist(), style)
+    # A string is a row of single digits, and far quicker to make than a list.
+    digits, cols = (grid.astype(np.uint8) + ord("0")).tobytes().decode(), grid.shape[1]
+    rows = (digits[start : start + cols] for start in range(0, len(digits), cols))
+    return "\n".join(rows) + "\n" if style == "digits" else write_table(rows, style)

@@ -1,0 +1,91 @@
+"""Mirror symmetry: a grid that equals its mirror image stays so, and half of it is enough.
+
+A *folded* array holds the top-left part of a grid. Beyond its last row or column lies either the
+edge, where grains are lost, or a line of *ghosts*: the mirror images of cells that it holds.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """One direction of a grid."""
+
+    length: int
+    mirrored: bool
+
+    @property
+    def kept(self) -> int:
+        return (self.length + 1) // 2 if self.mirrored else self.length
+
+    @property
+    def ghost_source(self) -> int | None:
+        """The kept line that the first line beyond the fold mirrors; None at a real edge."""
+        return self.length - 1 - self.kept if self.kept < self.length else None
+
+    def unfold(self, folded: Array, axis: int) -> Array:
+        if self.ghost_source is None:
+            return folded
+        image = (slice(None),) * axis + (slice(self.ghost_source, None, -1),)
+        return np.concatenate([folded, folded[image]], axis=axis)
+
+
+class Fold(NamedTuple):
+    """The shape of a whole grid, and which of its directions are mirrored."""
+
+    rows: Axis
+    cols: Axis
+
+    @classmethod
+    def of(cls, grid: Array) -> "Fold":
+        rows, cols = grid.shape
+        return cls(
+            Axis(rows, np.array_equal(grid, grid[::-1])),
+            Axis(cols, np.array_equal(grid, grid[:, ::-1])),
+        )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows.kept, self.cols.kept
+
+    def total(self, folded: Array) -> int:
+        """The exact sum over the whole grid."""
+        inner = (
+            np.s_[: self.rows.length - self.rows.kept],
+            np.s_[: self.cols.length - self.cols.kept],
+        )
+        parts = folded, folded[inner[0]], folded[:, inner[1]], folded[inner]
+        return sum(map(exact_sum, parts))
+
+    def fold(self, grid: Array) -> Array:
+        return grid[: self.rows.kept, : self.cols.kept]
+
+    def unfold(self, folded: Array) -> Array:
+        return self.rows.unfold(self.cols.unfold(folded, 1), 0)
+
+    def toppled(self, heights: Array, odometer: Array) -> Array:
+        """The heights after each cell has toppled as often as the odometer says, legally or not."""
+        result: Array = odometer * -4
+        result += heights
+        result[1:] += odometer[:-1]
+        result[:-1] += odometer[1:]
+        result[:, 1:] += odometer[:, :-1]
+        result[:, :-1] += odometer[:, 1:]
+        if self.rows.ghost_source is not None:
+            result[-1] += odometer[self.rows.ghost_source]
+        if self.cols.ghost_source is not None:
+            result[:, -1] += odometer[:, self.cols.ghost_source]
+        return result
+
+
+def exact_sum(values: Array) -> int:
+    """The sum of whole numbers, even where it passes 64 bits."""
+    if values.dtype == object or values.itemsize < 8:
+        return int(values.sum(dtype=None if values.dtype == object else np.int64))
+    return (int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum())

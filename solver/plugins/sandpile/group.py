@@ -1,0 +1,95 @@
+"""The sandpile group of a rectangle: which piles belong to it, and how many.
+
+Dhar's burning test: a stable pile is recurrent exactly if one grain from across each edge makes
+every cell topple.
+
+Kirchhoff's matrix-tree theorem: the order is the determinant of the grid's Laplacian. Its
+eigenvalues are 4 - 2cos(πj/(rows+1)) - 2cos(πk/(cols+1)). The product over k is a Chebyshev
+polynomial, and modulo a prime that has the right roots of unity the cosines are whole numbers. The
+Chinese remainder theorem puts the residues together.
+"""
+
+import math
+
+import numpy as np
+
+from solver.core.limits import MAX_GROUP_CELLS, within
+from solver.core.terminal import Progress, no_progress
+from solver.plugins.sandpile.fold import Array, Fold
+from solver.plugins.sandpile.toppling import Toppler
+
+_PRIMES_BELOW = 1 << 31  # the product of two residues fits in 64 bits
+_PRIMES_AT_ONCE = 64
+
+
+def is_recurrent(grid: Array) -> bool:
+    if grid.max() > 3:
+        return False
+    grid = (grid.T if grid.shape[1] > grid.shape[0] else grid).astype(np.int8)
+    fold = Fold.of(grid)
+    fired = fold.toppled(fold.fold(grid), np.full(fold.shape, -1, np.int8))
+    return bool(Toppler().topple(fired, fold).all())
+
+
+def order(rows: int, cols: int, *, progress: Progress = no_progress) -> int:
+    """The number of recurrent piles."""
+    within(rows * cols, MAX_GROUP_CELLS, "cells for the order of a group")
+    rows, cols = sorted((rows, cols))
+    bits = 2 * rows * cols + 1  # Hadamard: the determinant is at most the product of the diagonal
+    primes = _primes(2 * (rows + 1), bits // 30 + 1)
+    value, modulus = 0, 1
+    for done in range(0, len(primes), _PRIMES_AT_ONCE):
+        progress(done, len(primes))
+        batch = primes[done : done + _PRIMES_AT_ONCE]
+        residue, product = 0, 1
+        for prime, part in zip(batch, _orders_modulo(batch, rows, cols), strict=True):
+            residue, product = _combined(residue, product, part, prime)
+        value, modulus = _combined(value, modulus, residue, product)
+    return value
+
+
+def _combined(value: int, modulus: int, residue: int, other: int) -> tuple[int, int]:
+    """The number that is `value` and `residue` for two coprime moduli, and their product."""
+    step = (residue - value) % other * pow(modulus % other, -1, other) % other
+    return value + modulus * step, modulus * other
+
+
+def _primes(period: int, count: int) -> list[int]:
+    """The largest primes that are 1 modulo `period`."""
+    divisors = np.arange(2, math.isqrt(_PRIMES_BELOW) + 1, dtype=np.int32)
+    for small in range(2, math.isqrt(len(divisors)) + 2):
+        divisors = divisors[(divisors == small) | (divisors % small != 0)]
+    primes: list[int] = []
+    candidate = (_PRIMES_BELOW - 2) // period * period + 1
+    while len(primes) < count:
+        if pow(2, candidate - 1, candidate) == 1 and (candidate % divisors).all():
+            primes.append(candidate)
+        candidate -= period
+    return primes
+
+
+def _root_of_unity(period: int, prime: int) -> int:
+    proper = [period // factor for factor in range(2, period + 1) if period % factor == 0]
+    roots = (pow(base, (prime - 1) // period, prime) for base in range(2, prime))
+    return next(root for root in roots if all(pow(root, part, prime) != 1 for part in proper))
+
+
+def _orders_modulo(primes: list[int], rows: int, cols: int) -> list[int]:
+    period = 2 * (rows + 1)
+    p = np.array(primes, np.int64)
+    root = np.array([_root_of_unity(period, prime) for prime in primes], np.int64)
+    powers = np.ones((period, len(primes)), np.int64)
+    for j in range(1, period):
+        powers[j] = powers[j - 1] * root % p
+    x = (4 - powers[1 : rows + 1] - powers[: -rows - 1 : -1]) % p
+
+    # The Lucas sequence U(n + 1) = x U(n) - U(n - 1) at n = cols + 1, by doubling n.
+    u, u_next = np.zeros_like(x), np.ones_like(x)
+    for bit in f"{cols + 1:b}":
+        u, u_next = u * ((2 * u_next - x * u) % p) % p, (u_next * u_next - u * u) % p
+        if bit == "1":
+            u, u_next = u_next, (x * u_next - u) % p
+    product = np.ones_like(p)
+    for factor in u:
+        product = product * factor % p
+    return [int(residue) for residue in product]

@@ -1,0 +1,151 @@
+"""Keep a loop that Numba compiled as an object file, and run it later without Numba.
+
+Importing Numba and reading its own cache take longer than toppling a million cells. LLVM's loader
+alone starts about ten times sooner. That suits a function of numbers and bare pointers that
+allocates nothing, raises nothing and calls nothing.
+"""
+
+import ctypes
+import functools
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from solver.core.errors import SolverError
+from solver.core.output import write
+
+Loop = Callable[..., None]
+Signature = tuple[str, ...]
+"""The argument types by their NumPy names, with `*` for a pointer: `("int8*", "int64")`."""
+
+_ENTRY = "entry"
+_owners: list[object] = []  # code lives only as long as the object that loaded it
+
+
+def is_compiled(function: Loop, signature: Signature) -> bool:
+    return _read_cache(_cache_name(function, signature)) is not None
+
+
+@functools.cache
+def load(function: Loop, signature: Signature) -> Loop:
+    """The compiled function. It takes contiguous arrays for pointers, and releases the GIL."""
+    name = _cache_name(function, signature)
+    if code := _read_cache(name):
+        address = _link(code)
+    else:
+        compiled = _compile(function, signature)
+        _owners.append(compiled)
+        address = compiled.address
+        if code := _object_code(compiled):
+            _write_cache(name, code)
+    arguments = [
+        np.ctypeslib.ndpointer(kind[:-1], flags="C")
+        if kind.endswith("*")
+        else np.ctypeslib.as_ctypes_type(np.dtype(kind))
+        for kind in signature
+    ]
+    loaded: Loop = ctypes.CFUNCTYPE(None, *arguments)(address)
+    return loaded
+
+
+def _compile(function: Loop, signature: Signature) -> Any:
+    import numba
+
+    arguments = [
+        numba.types.CPointer(getattr(numba, kind[:-1]))
+        if kind.endswith("*")
+        else getattr(numba, kind)
+        for kind in signature
+    ]
+    return numba.cfunc(numba.void(*arguments), error_model="numpy")(function)
+
+
+def _object_code(compiled: Any) -> bytes | None:
+    """The function alone, or None if it cannot run without Numba's runtime."""
+    llvm, machine = _llvm(), _machine()
+    # Once the body is inlined into Numba's wrapper, the wrapper's error handling is dead code.
+    module = llvm.parse_assembly(compiled.inspect_llvm().replace("noinline", "alwaysinline"))
+    for value in (*module.functions, *module.global_variables):
+        if value.name == compiled.native_name:
+            value.name = _ENTRY
+        elif not value.is_declaration:
+            value.linkage = "internal"
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
+    passes.getModulePassManager().run(module, passes)
+    needed = (v.name for v in (*module.functions, *module.global_variables) if v.is_declaration)
+    if any(not name.startswith("llvm.") for name in needed):
+        return None
+    return bytes(machine.emit_object(module))
+
+
+def _link(code: bytes) -> int:
+    llvm = _llvm()
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    _owners.append(engine)
+    return int(engine.get_function_address(_ENTRY))
+
+
+@functools.cache
+def _llvm() -> Any:
+    from llvmlite import binding
+
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    return binding
+
+
+def _host() -> tuple[str, str, str]:
+    llvm = _llvm()
+    features = ""
+    with suppress(RuntimeError):  # LLVM cannot list them on every system
+        features = llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+
+
+def _machine() -> Any:
+    triple, cpu, features = _host()
+    target = _llvm().Target.from_triple(triple)
+    return target.create_target_machine(cpu=cpu, features=features, opt=3, jit=True)
+
+
+def _cache_name(function: Loop, signature: Signature) -> str:
+    """A name that changes with the source, the types, the processor and the compiler."""
+    digest = hashlib.sha256(repr((signature, _host(), _llvm().llvm_version_info)).encode())
+    for file in (function.__code__.co_filename, __file__):
+        digest.update(Path(file).read_bytes())
+    return f"{function.__name__.strip('_')}-{digest.hexdigest()[:24]}.o"
+
+
+def _cache_folders() -> list[Path]:
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        return [Path(chosen)]
+    folders = [Path(__file__).with_name("__pycache__")]
+    with suppress(RuntimeError):  # there may be no home folder
+        own = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+        folders.append(Path(own or Path.home() / ".cache") / "gridsolver")
+    return folders
+
+
+def _read_cache(name: str) -> bytes | None:
+    """The cached code. It follows its own digest, because running a torn file would crash."""
+    for folder in _cache_folders():
+        with suppress(OSError):
+            stored = (folder / name).read_bytes()
+            if stored[:32] == hashlib.sha256(stored[32:]).digest():
+                return stored[32:]
+    return None
+
+
+def _write_cache(name: str, code: bytes) -> None:
+    for folder in _cache_folders():
+        with suppress(OSError, SolverError):  # a cache is only a saving
+            folder.mkdir(parents=True, exist_ok=True)
+            write(folder / name, hashlib.sha256(code).digest() + code)
+            return

@@ -1,0 +1,43 @@
+"""Telling a grid of grains from other files, without reading all of a large one."""
+
+import re
+
+from solver.core.errors import InputError
+from solver.core.numbers import is_number
+from solver.core.plugin import Fit
+from solver.core.source import Source
+from solver.core.tables import read_integers
+
+_SAMPLE = 20_000
+_SEPARATORS = re.compile(r"""np\.\w+|dtype=\w+|[\s,;|\[\]{}()"'“”‘’=]+""")
+_PROSE = re.compile(r"^[^\[{\n]*?[^\W\d_]{3}[^\[{\n]*", re.MULTILINE)
+
+
+def is_npy(source: Source) -> bool:
+    return source.data.startswith(b"\x93NUMPY")
+
+
+def is_keyed(source: Source) -> bool:
+    """Whether the file is a JSON object, and not Mathematica's braces."""
+    return bool(re.match(r'\s*\{\s*"[^\W\d]', source.text))
+
+
+def recognise(source: Source) -> Fit:
+    if is_npy(source):
+        return Fit.YES
+    if is_keyed(source):
+        keys = len(set(re.findall(r'"(shape|values)"\s*:', source.text.lower())))
+        return (Fit.NO, Fit.DAMAGED, Fit.YES)[keys]
+    sample = source.text[:_SAMPLE]
+    words = [word for word in _SEPARATORS.split(_PROSE.sub("", sample)) if word]
+    if 2 * sum(map(is_number, words)) <= len(words):
+        return Fit.NO
+    # Unbroken rows of zeros and ones, and lists of cells under `#Life`, are boards of some kind.
+    if sample.startswith("#Life") or all(re.fullmatch("[01]{3,}", word) for word in words):
+        return Fit.DAMAGED
+    if len(source.text) <= _SAMPLE:
+        try:
+            read_integers(source)
+        except InputError:
+            return Fit.DAMAGED
+    return Fit.YES
