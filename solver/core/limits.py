@@ -15,11 +15,15 @@ MAX_PILE_GRAINS = 2**25  # one pile of them about fills the largest grid
 MAX_GROUP_CELLS = 512 * 512  # the order of this grid's sandpile group has 133,000 digits
 MAX_ANIMATED_CELLS = 1024 * 1024
 MAX_PLAN_STEPS = 10_000_000
+MAX_LISTED_BOARDS = 100_000
+MAX_SHEET_PAGES = 2000
 MAX_PLAN_DIGITS = 250_000_000  # a dig plan's steps times the digits of its longest
 MAX_TEXT_PICTURE_SIDE = 500
 MAX_PLANNED_SIDE = 10
 MAX_MOVES_IN_A_GENERATION = 12  # the most that a 5×5 board can need
 MAX_PLAN_STEPS = 10_000
+MAX_LISTED_BOARDS = 100_000
+MAX_SHEET_PAGES = 2000
 
 
 def within(amount: int, limit: int, what: str) -> None:
