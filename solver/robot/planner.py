@@ -1,5 +1,6 @@
 """Plans whole rounds: a series of arrangements to build, with a beep after each."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -23,8 +24,8 @@ class Route:
     """The arrangement at each beep."""
     optimal: bool
     """Every generation is built, and no plan in the model is quicker."""
-    full_seconds: float | None
-    """What every generation would take with no time limit; None if a late one is blocked."""
+    full_seconds: float
+    """What every generation would take with no time limit; infinity if a late one is blocked."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ class Planner:
             if min(ticks) / TICKS_PER_SECOND + beeps > limit_s:
                 break
         best = self._salvage.best(series, frontiers, limit_s, score)
-        return Route(best.steps, best.seconds, best.shown, False, whole.seconds if whole else None)
+        return Route(
+            best.steps, best.seconds, best.shown, False, whole.seconds if whole else math.inf
+        )
 
     def _whole(self, series: Sequence[int]) -> Draft | None:
         legs = self._router.route(series, self._lattice.start)

@@ -98,7 +98,7 @@ class Hub:
     gyro_port: str | None = _one_of(_EV3_SENSOR_PORTS, None)
     gyro_full_turn_deg: float = _between(330, 390, 360)
     beep_s: float = _between(0, 30, 1)
-    program_kb: float = _between(1, 100_000, 100)
+    program_kb: float | None = _between(1, 100_000, None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -216,19 +216,24 @@ def _check_ports(profile: Profile) -> None:
             _refuse(key, port, f"and so is {owners[port]}: give each device a port of its own")
 
 
-def _check_motors(profile: Profile) -> None:
-    drive, gripper = profile.drive, profile.gripper
+def check_wheels(drive: Drive, deg_s: float, deg_s2: float, motors: str) -> None:
+    """Refuse to ask more speed or acceleration of the wheels than their motors have."""
     mm_per_deg = math.pi * drive.wheel_diameter_mm / 360
     turn_per_deg = drive.wheel_diameter_mm / drive.axle_track_mm
     for name, most in (
-        ("speed_mm_s", drive.motor_limit_deg_s * mm_per_deg),
-        ("turn_rate_deg_s", drive.motor_limit_deg_s * turn_per_deg),
-        ("acceleration_mm_s2", _MOTOR_ACCELERATION_DEG_S2 * mm_per_deg),
-        ("turn_acceleration_deg_s2", _MOTOR_ACCELERATION_DEG_S2 * turn_per_deg),
+        ("speed_mm_s", deg_s * mm_per_deg),
+        ("turn_rate_deg_s", deg_s * turn_per_deg),
+        ("acceleration_mm_s2", deg_s2 * mm_per_deg),
+        ("turn_acceleration_deg_s2", deg_s2 * turn_per_deg),
     ):
         if (value := getattr(drive, name)) > most:
             wheels = f"{drive.wheel_diameter_mm:g} mm wheels"
-            _refuse(f"drive.{name}", value, f"beyond the motors: {int(most)} at most on {wheels}")
+            _refuse(f"drive.{name}", value, f"beyond {motors}: {int(most)} at most on {wheels}")
+
+
+def _check_motors(profile: Profile) -> None:
+    drive, gripper = profile.drive, profile.gripper
+    check_wheels(drive, drive.motor_limit_deg_s, _MOTOR_ACCELERATION_DEG_S2, "the motors")
     if gripper.speed_deg_s > drive.motor_limit_deg_s:
         limit = f"beyond the motors: {drive.motor_limit_deg_s:g} at most"
         _refuse("gripper.speed_deg_s", gripper.speed_deg_s, limit)

@@ -1,5 +1,6 @@
 """The plan file, which holds all that a replay needs, and the robot profile's file."""
 
+import math
 import os
 from dataclasses import replace
 
@@ -73,7 +74,7 @@ def plan_to_json(plan: Plan) -> dict[str, object]:
         "board": str(plan.board),
         "rule": str(plan.rule),
         "seconds": plan.seconds,
-        "full_seconds": plan.full_seconds,
+        "full_seconds": None if plan.full_seconds == math.inf else plan.full_seconds,
         "score": plan.score,
         "optimal": plan.optimal,
         "start": robot.pop("start"),

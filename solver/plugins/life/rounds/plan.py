@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from solver.core.errors import SolverError
+from solver.plugins.life import contest
 from solver.plugins.life.board import Board, Cell
 from solver.plugins.life.rule import Rule
 from solver.robot.profile import Profile
@@ -22,7 +23,12 @@ class Plan:
     optimal: bool = False
     """Every generation asked for is built, and no plan in the documented model is quicker."""
     full_seconds: float | None = None
-    """What building them all takes. Above 300 the plan is cut down; None where it is unknown."""
+    """What building them all takes: infinity if a late one is blocked, and None if unknown."""
+
+    @property
+    def cut_down(self) -> bool:
+        """Whether towers were left out to finish in time."""
+        return (self.full_seconds or 0) > contest.ROUND_SECONDS
 
     @property
     def moves(self) -> int:

@@ -7,7 +7,7 @@ from solver.core.errors import InputError
 from solver.core.limits import MAX_MOVES_IN_A_GENERATION, MAX_PLANNED_SIDE, within
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.life import contest
-from solver.plugins.life.board import Board, as_board, moves_between
+from solver.plugins.life.board import Board, Size, as_board, moves_between
 from solver.plugins.life.rounds.plan import NoPlanError, Plan
 from solver.plugins.life.rule import Rule, as_rule
 from solver.plugins.life.scoring import score_round
@@ -51,24 +51,69 @@ def plan_rounds(
     progress: Progress = no_progress,
 ) -> tuple[Plan | NoPlanError, ...]:
     """As `plan_round` for each board, but far quicker; an error is returned in its plan's place."""
-    if not 1 <= generations <= contest.GENERATIONS:
-        raise InputError(f"a round has 1 to {contest.GENERATIONS} generations, not {generations}")
-    starts, profile, rule = list(map(as_board, boards)), robot or Profile(), as_rule(rule)
-    compiled = len(starts) >= _BOARDS_THAT_REPAY_COMPILING
-    planners = cache(lambda table: Planner(profile, table, compiled=compiled))
+    starts = list(map(as_board, boards))
+    planner = RoundPlanner(
+        robot or Profile(),
+        as_rule(rule),
+        generations=generations,
+        compiled=len(starts) >= _BOARDS_THAT_REPAY_COMPILING,
+    )
     results: list[Plan | NoPlanError] = []
     for board in starts:
-        table = _table_for(board, profile)
-        history = rule.evolve(board, generations)
-        obstacle = _obstacle(history, profile, table)
-        results.append(obstacle or _plan(planners(table), history, profile, rule))
+        results.append(planner.plan(board))
         progress(len(results), len(starts))
     return tuple(results)
 
 
-def _table_for(board: Board, profile: Profile) -> Table:
-    within(max(board.size), MAX_PLANNED_SIDE, "rows or columns to plan a round on")
-    table = Table(*board.size)
+class RoundPlanner:
+    """Plans board after board for one robot, sharing the work between them."""
+
+    def __init__(
+        self,
+        robot: Profile,
+        rule: Rule,
+        *,
+        generations: int = contest.GENERATIONS,
+        compiled: bool = False,
+    ) -> None:
+        if not 1 <= generations <= contest.GENERATIONS:
+            most = contest.GENERATIONS
+            raise InputError(f"a round has 1 to {most} generations, not {generations}")
+        self._robot, self._rule, self._generations = robot, rule, generations
+        self._table = cache(lambda size: _table_for(size, robot))
+        self._planner = cache(lambda size: Planner(robot, self._table(size), compiled=compiled))
+
+    def plan(self, board: Board, *, limit_s: float = contest.ROUND_SECONDS) -> Plan | NoPlanError:
+        """With an infinite limit, a round that overruns is left whole, which is quicker."""
+        history = self._rule.evolve(board, self._generations)
+        if obstacle := _obstacle(history, self._robot, self._table(board.size)):
+            return obstacle
+
+        @cache
+        def score(shown: tuple[int, ...]) -> int:
+            observed = [Board(*board.size, bits) for bits in shown]
+            return score_round(board, observed, rule=self._rule).total
+
+        series = [each.bits for each in history]
+        route = self._planner(board.size).plan(series, limit_s=limit_s, score=score)
+        if isinstance(route, Blocked):
+            cell = divmod(route.cell, board.cols)
+            return NoPlanError(board, route.generation, cell, route.reason, proven=route.proven)
+        return Plan(
+            board=board,
+            rule=self._rule,
+            robot=self._robot,
+            steps=route.steps,
+            seconds=round(route.seconds, 3),
+            score=score(route.shown),
+            optimal=route.optimal,
+            full_seconds=round(route.full_seconds, 3),
+        )
+
+
+def _table_for(size: Size, profile: Profile) -> Table:
+    within(max(size), MAX_PLANNED_SIDE, "rows or columns to plan a round on")
+    table = Table(*size)
     left, top, right, bottom = table.around(profile.table.room_mm)
     for key, low, high in (("x_mm", left, right), ("y_mm", top, bottom)):
         if not low <= (value := getattr(profile.start, key)) <= high:
@@ -91,29 +136,3 @@ def _obstacle(history: Sequence[Board], profile: Profile, table: Table) -> NoPla
         moves = moves_between(history[generation - 1], target)
         within(moves, MAX_MOVES_IN_A_GENERATION, f"towers to move in generation {generation}")
     return None
-
-
-def _plan(
-    planner: Planner, history: Sequence[Board], profile: Profile, rule: Rule
-) -> Plan | NoPlanError:
-    board = history[0]
-
-    @cache
-    def score(shown: tuple[int, ...]) -> int:
-        return score_round(board, [Board(*board.size, bits) for bits in shown], rule=rule).total
-
-    series = [each.bits for each in history]
-    route = planner.plan(series, limit_s=contest.ROUND_SECONDS, score=score)
-    if isinstance(route, Blocked):
-        cell = divmod(route.cell, board.cols)
-        return NoPlanError(board, route.generation, cell, route.reason, proven=route.proven)
-    return Plan(
-        board=board,
-        rule=rule,
-        robot=profile,
-        steps=route.steps,
-        seconds=round(route.seconds, 3),
-        score=score(route.shown),
-        optimal=route.optimal,
-        full_seconds=None if route.full_seconds is None else round(route.full_seconds, 3),
-    )
