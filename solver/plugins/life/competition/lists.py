@@ -1,0 +1,147 @@
+"""Lists of boards, as `life draw` and `life enumerate` write them."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from solver.core.documents import Fields, as_text, read_json, read_toml
+from solver.core.errors import InputError, blaming, quoted
+from solver.core.limits import MAX_LISTED_BOARDS, within
+from solver.core.numbers import parse_size
+from solver.core.source import Source, read_source
+from solver.plugins.life import contest
+from solver.plugins.life.board import Board, spell_size
+from solver.plugins.life.competition import draw_files
+from solver.plugins.life.formats import board_argument, read_board
+from solver.plugins.life.rule import Rule
+from solver.robot.documents import keys_of, profile_from
+from solver.robot.steps import Pose
+
+_TOML_LIST = re.compile(r"^[ \t]*+(?:kind|boards) *+=", re.MULTILINE | re.IGNORECASE)
+_JSON_OBJECT = re.compile(r'\s*+\{\s*+"')
+_CSV_HEADER = re.compile(r'(?:^|[,;\t])[ "]*+board[ "]*+(?:[,;\t]|$)', re.IGNORECASE)
+_WHOLE_BOARD = re.compile(r"[#.]++(?:/[#.]++){2,}+")
+
+
+@dataclass(frozen=True)
+class BoardList:
+    """Boards under one rule. A draw also gives the start spot for which it is fair."""
+
+    boards: tuple[Board, ...]
+    rule: Rule
+    start: Pose | None = None
+
+
+def boards_argument(
+    text: str, *, size: str | None = None, rule: str | None = None, at: str | None = None
+) -> BoardList:
+    """A command's BOARD, which may also be a file that lists many. The options are as typed."""
+    if text != "-" and not os.path.exists(text):  # noqa: PTH110 - a board may be too long for a name
+        board, own_rule = board_argument(text, size=size, rule=rule, at=at)
+        return BoardList((board,), own_rule)
+    source = read_source(text)
+    if (listed := read_list(source)) is None:
+        board, own_rule = read_board(source, size=size, rule=rule, at=at)
+        return BoardList((board,), own_rule)
+    if at is not None or (size is not None and parse_size(size) != listed.boards[0].size):
+        shape = spell_size(listed.boards[0].size)
+        raise source.error(f"it lists whole {shape} boards; leave out --size and --at")
+    return listed if rule is None else BoardList(listed.boards, Rule.parse(rule), listed.start)
+
+
+def read_list(source: Source) -> BoardList | None:
+    """The boards that a file lists, or None where it is no list."""
+    lines = [(number, line.strip()) for number, line in enumerate(source.lines, 1) if line.strip()]
+    with blaming(source.name):
+        if _JSON_OBJECT.match(source.text):
+            listed = _from_json(source, lines)
+        elif _TOML_LIST.search(source.text):
+            listed = _from_draw(read_toml(source), source)
+        elif not any(_WHOLE_BOARD.search(line) for _, line in lines[1:10]):
+            return None
+        elif _CSV_HEADER.search(lines[0][1]):
+            listed = _from_lines(list(_board_column(lines)))
+        elif "/" in lines[0][1] and not lines[0][1][-1].isalnum():
+            listed = _from_lines(lines)
+        else:
+            return None
+        if not listed.boards:
+            raise InputError("it lists no boards")
+        for number, board in enumerate(listed.boards, 1):
+            if board.size != (size := listed.boards[0].size):
+                sizes = f"{spell_size(board.size)}, but board 1 is {spell_size(size)}"
+                raise InputError(f"board {number} is {sizes}")
+    return listed
+
+
+def _from_json(source: Source, lines: Sequence[tuple[int, str]]) -> BoardList:
+    if len(lines) > 1 and lines[0][1].endswith("}"):
+        return _from_lines(lines)
+    document = read_json(source)
+    if "result" not in document:
+        return _from_lines([(lines[0][0], source.text)])
+    envelope = Fields(document, source, ("kind", "status", "result", "file"))
+    result = document["result"]
+    if not isinstance(result, Mapping) or "boards" not in result:
+        raise InputError("it lists no boards")
+    if envelope.text("kind") != draw_files.KIND:  # a census, whose other keys do not matter here
+        result = {key: result[key] for key in ("rule", "boards") if key in result}
+    return _from_draw(result, source)
+
+
+def _from_draw(data: Mapping[str, object], source: Source) -> BoardList:
+    if str(kind := data.get("kind", draw_files.KIND)).strip().lower() != draw_files.KIND:
+        raise InputError(
+            f"its kind is {quoted(kind)}, not '{draw_files.KIND}'; "
+            "list a search's boards with 'solver solve FILE --json'"
+        )
+    fields = Fields(data, source, draw_files.KEYS)
+    entries = fields.items("boards", lambda entry: entry)
+    within(len(entries), MAX_LISTED_BOARDS, "boards in a list")
+    boards = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            boards.append(_entry(entry))
+        except InputError as error:
+            raise InputError(f"board {number}: {error.cause}") from None
+    start = None
+    if "start" in fields:
+        spot = fields.table("start", keys_of("start"))
+        start = profile_from(Fields({}, source, ()), start=spot).start.pose
+    rule = fields.get("rule", lambda value: Rule.parse(as_text(value)), contest.RULE)
+    return BoardList(tuple(boards), rule, start)
+
+
+def _from_lines(lines: Sequence[tuple[int, str]]) -> BoardList:
+    """Each line is a board, or a JSON object that holds one."""
+    within(len(lines), MAX_LISTED_BOARDS, "boards in a list")
+    boards = []
+    for number, line in lines:
+        try:
+            is_object = line.lstrip().startswith("{")
+            boards.append(_entry(read_json(Source("", line.encode())) if is_object else line))
+        except InputError as error:
+            raise InputError(error.cause, line=number) from None
+    return BoardList(tuple(boards), contest.RULE)
+
+
+def _board_column(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    (_, header), *rows = lines
+    delimiter = max(",;\t", key=header.count)
+    titles = [title.strip(' "').lower() for title in header.split(delimiter)]
+    if "board" not in titles:
+        raise InputError("its header mixes commas, semicolons and tabs; use one of them")
+    column = titles.index("board")
+    for number, line in rows:
+        cells = line.split(delimiter)
+        if any(cells):
+            yield number, "".join(cells[column : column + 1]).strip(' "')
+
+
+def _entry(entry: object) -> Board:
+    if isinstance(entry, Mapping):
+        if "board" not in entry:
+            raise InputError("the key 'board' is missing")
+        entry = entry["board"]
+    return Board.parse(as_text(entry))
