@@ -40,8 +40,14 @@ def boards_argument(
     if text != "-" and not os.path.exists(text):  # noqa: PTH110 - a board may be too long for a name
         board, own_rule = board_argument(text, size=size, rule=rule, at=at)
         return BoardList((board,), own_rule)
-    source = read_source(text)
-    if (listed := read_list(source)) is None:
+    return boards_in(read_source(text), size=size, rule=rule, at=at)
+
+
+def boards_in(
+    source: Source, *, size: str | None = None, rule: str | None = None, at: str | None = None
+) -> BoardList:
+    """The boards that a file lists, or its one board."""
+    if (listed := _read_list(source)) is None:
         board, own_rule = read_board(source, size=size, rule=rule, at=at)
         return BoardList((board,), own_rule)
     if at is not None or (size is not None and parse_size(size) != listed.boards[0].size):
@@ -50,7 +56,7 @@ def boards_argument(
     return listed if rule is None else BoardList(listed.boards, Rule.parse(rule), listed.start)
 
 
-def read_list(source: Source) -> BoardList | None:
+def _read_list(source: Source) -> BoardList | None:
     """The boards that a file lists, or None where it is no list."""
     lines = [(number, line.strip()) for number, line in enumerate(source.lines, 1) if line.strip()]
     with blaming(source.name):
