@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from solver.core.errors import InputError, blaming, quoted
-from solver.core.limits import MAX_PLAN_DIGITS, MAX_PLAN_STEPS, within
+from solver.core.limits import MAX_DIG_DIGITS, MAX_DIG_STEPS, within
 from solver.core.numbers import is_number, whole_number
 from solver.core.source import Source
 from solver.core.tables import read_table
@@ -42,16 +42,16 @@ class Plan:
         if not columns:
             raise InputError("there are no steps in it; write lines such as R 6 (#70c710)")
         directions, metres, colours, lines = columns
-        within(len(metres), MAX_PLAN_STEPS, "steps")
+        within(len(metres), MAX_DIG_STEPS, "steps")
         bits = max(metres).bit_length()
-        within(len(metres) * bits * 3 // 10, MAX_PLAN_DIGITS, "digits in the corners of the trench")
+        within(len(metres) * bits * 3 // 10, MAX_DIG_DIGITS, "digits in the corners of the trench")
         distances = np.array(metres, np.int64 if bits < 64 else object)
         return cls(np.array(directions), distances, np.array(colours), np.array(lines))
 
 
 def read_plan(source: Source) -> Plan:
     with blaming(source.name):
-        within(source.text.count("\n"), MAX_PLAN_STEPS, "lines")
+        within(source.text.count("\n"), MAX_DIG_STEPS, "lines")
         text = source.text.rstrip("\n") + "\n"
         for tail, pattern in _TIDY_PLANS.items():
             if pattern.fullmatch(text):
