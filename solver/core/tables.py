@@ -16,6 +16,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _NOT_A_VALUE = {"nan", "inf", "null", "none", "true", "false", "ref", "value", "div", "num", "name"}
 _OCTAVE_COLUMNS = re.compile(r"\s*+Columns? \d+(?: (?:through|and) \d+)?:?\s*")
 _SPLIT_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d? 0\d\d(?!\d)")
+_DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
 _DELIMITERS = {"semicolons": ";", "tabs": "\t", "commas": ",", "bars": "|", "spaces": " "}
 _BRACKETS = {  # before the first cell, between cells, between rows, after the last cell
     "python": ("[[", ", ", "], [", "]]"),
@@ -92,10 +93,11 @@ def read_integers(source: Source) -> Integers:
 
 
 def write_table(rows: Iterable[Iterable[object]], style: str) -> str:
-    """Write rows in the style that `read_table` reported."""
+    """Write rows in the style that `read_table` reported. A string is a row of single marks."""
     delimiter = _DELIMITERS.get(style, "")
     opening, gap, row_gap, closing = _BRACKETS.get(style, ("", delimiter, "\n", ""))
-    return opening + row_gap.join(gap.join(map(str, row)) for row in rows) + closing + "\n"
+    lines = (gap.join(row if isinstance(row, str) else map(str, row)) for row in rows)
+    return opening + row_gap.join(lines) + closing + "\n"
 
 
 def note_title(source: Source, line: int) -> None:
@@ -221,6 +223,8 @@ def _refuse_split_thousands(source: Source, row: Row) -> None:
 def _integers(cells: list[str], three_decimals: bool) -> list[int]:
     joined = "".join(cells)
     plain = joined.isascii() and joined.isdigit() and all(cells)
+    if plain and len(joined) == len(cells):
+        return list(joined.encode().translate(_DIGIT_VALUES))
     if plain and (len(joined) <= MAX_DIGITS or max(map(len, cells)) <= MAX_DIGITS):
         return list(map(int, cells))
     return [whole_number(cell, three_decimals=three_decimals) for cell in cells]
