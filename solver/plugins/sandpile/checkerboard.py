@@ -77,7 +77,8 @@ class Checkerboard:
         return self._index(np.concatenate(ghosts)), self._index(np.concatenate(sources))
 
     def _index(self, places: Array) -> Array:
-        return places % 2 * self._length + self.start + places // 2
+        index: Array = places % 2 * self._length + self.start + places // 2
+        return index
 
 
 def _round_up(number: int, step: int) -> int:

@@ -47,7 +47,7 @@ def checked(values: Any, shape: tuple[int, int] | None = None) -> Array:
 def type_for(values: Array, wanted: np.dtype[Any]) -> np.dtype[Any]:
     """The wanted type if it holds the values; otherwise 64 bits, or else Python's integers."""
     largest = int(values.max())
-    for dtype in map(np.dtype, (wanted, "int64")):
+    for dtype in (wanted, np.dtype(np.int64)):
         if dtype.kind == "O" or largest <= _largest_exact(dtype):
             return dtype
     return np.dtype(object)
@@ -94,15 +94,15 @@ def _from_lists(values: Any) -> Array:
 
 def _from_objects(array: Array) -> Array:
     if set(map(type, array.flat)) != {int}:
-        whole = np.frompyfunc(_is_whole, 1, 1)(array).astype(bool)
+        whole = np.vectorize(_is_whole, [bool])(array)
         _refuse(array, ~whole, "is not an exact whole number")
-        array = np.frompyfunc(int, 1, 1)(array)
+        array = np.vectorize(int, [object])(array)
     return from_integers(array.tolist())
 
 
 def _is_whole(value: object) -> bool:
     if isinstance(value, float | np.floating):
-        return bool(abs(value) <= _largest_exact(np.dtype(type(value))) and value == int(value))
+        return bool(np.abs(value) <= _largest_exact(np.dtype(type(value))) and value % 1 == 0)
     return isinstance(value, Real) and value % 1 == 0
 
 

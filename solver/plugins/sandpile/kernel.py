@@ -17,6 +17,8 @@ from solver.plugins.sandpile import machine_code
 from solver.plugins.sandpile.checkerboard import Checkerboard
 from solver.plugins.sandpile.fold import Array
 
+CELL_TYPES = ("int8", "int16")  # wider cells last too few bursts to repay compiling for them
+
 _BLOCKS_PER_THREAD = 24  # on fewer, waking a thread costs more than it saves
 _LONGEST_BURST = 1 << 29  # cell updates for each thread: some tens of milliseconds
 _VISIT_COST = 32  # to pass a sleeping block takes as long as to update this many cells
@@ -27,7 +29,13 @@ _SOLO_BURSTS = 8
 
 def is_compiled() -> bool:
     """Whether the kernel can run without waiting for the compiler."""
-    return machine_code.is_compiled(_sweep_band, _signature("int8"))
+    return all(machine_code.is_compiled(_sweep_band, _signature(cell)) for cell in CELL_TYPES)
+
+
+@functools.cache
+def _loops() -> dict[str, machine_code.Loop]:
+    """All the widths at once, so that only one job ever waits for the compiler."""
+    return {cell: machine_code.load(_sweep_band, _signature(cell)) for cell in CELL_TYPES}
 
 
 class Kernel:
@@ -40,7 +48,7 @@ class Kernel:
         self, board: Checkerboard, heights: Array, counts: Array, cap: int, sweeps: int
     ) -> None:
         """Raise the counts until all is stable, one reaches `cap`, or `sweeps` worth is done."""
-        run = machine_code.load(_sweep_band, _signature(counts.dtype.name))
+        run = _loops()[counts.dtype.name]
         bands = 1 if self._solo else max(1, min(worker_count(), board.blocks // _BLOCKS_PER_THREAD))
         budget = min(_LONGEST_BURST, sweeps * counts.size // bands)
         awake = np.ones((board.blocks + 2, _LINE), np.uint8)  # [b + 1, colour] is for block b

@@ -31,7 +31,6 @@ def is_compiled(function: Loop, signature: Signature) -> bool:
     return _read_cache(_cache_name(function, signature)) is not None
 
 
-@functools.cache
 def load(function: Loop, signature: Signature) -> Loop:
     """The compiled function. It takes contiguous arrays for pointers, and releases the GIL."""
     name = _cache_name(function, signature)

@@ -67,8 +67,7 @@ class Toppler:
 
     def _sweep(self, burst: "_Burst", tallest: int, sweeps: int) -> None:
         cap = (np.iinfo(burst.heights.dtype).max - tallest) // 4
-        # Wide cells last only a few bursts, which would not repay compiling for them.
-        if burst.heights.itemsize <= 2 and self._kernel_pays():
+        if burst.heights.dtype.name in kernel.CELL_TYPES and self._kernel_pays():
             self._kernel.sweep(burst.board, burst.walled, burst.counts, cap, 2 * sweeps)
             return
         started = time.perf_counter()
