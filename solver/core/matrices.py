@@ -10,7 +10,7 @@ _OPENING = re.compile(
     r"^[ \t]*+(?:[\w\[\]]{1,40} *+= *+)?(?:[\w.]{1,40}[(\[](?=[\[{]))?(?=[\[{(][^A-Za-z])",
     re.MULTILINE,
 )
-_AFTER = re.compile(r"\s*+(?:,\s*+dtype=[\w.'\"<]+)?[)\]]?\s*+;?\s*+")
+_AFTER = re.compile(r"\s*+(?:,\s*+dtype=[\w.'\"<]+)?[)\]]?\s*+;?\s*+(?:```\s*+)?")
 _NUMPY_SCALAR = re.compile(r"np\.\w{1,12}\(([^()]{0,64})\)")
 _BRACKET = re.compile(r"[\[\]{}()]")
 # Octave starts a row at a bare line end; a Python list that wraps has a comma beside it.

@@ -29,6 +29,8 @@ def read(text, encoding="utf-8"):
         (",,,\n,2,5,14\n,8,0,4\n,,,", "commas"),
         ("sep=;\n2,0;5,0;14,0\n8;0;4", "semicolons"),
         ("| 2 | 5 | 14 |\n| 8 | 0 | 4 |", "bars"),
+        ("```csv\n2,5,14\n8,0,4\n```\n", "commas"),
+        (f"```\n{GRID}\n```\n", "python"),
         (repr(GRID), "python"),
         (repr(tuple(map(tuple, GRID))), "python"),
         ("grid = [\n  [2, 5, 14],\n  [8, 0, 4],\n]", "python"),
