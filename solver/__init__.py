@@ -7,6 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from solver.constraints.counters import require_count as require_count
+    from solver.constraints.enumeration import Solutions as Solutions
+    from solver.constraints.enumeration import find_solutions as find_solutions
+    from solver.constraints.formula import Formula as Formula
     from solver.core.errors import InputError as InputError
     from solver.core.errors import InputWarning as InputWarning
     from solver.core.errors import SolverError as SolverError
@@ -19,6 +23,17 @@ if TYPE_CHECKING:
     from solver.core.source import Source as Source
     from solver.plugins.lagoon.survey import Lagoon as Lagoon
     from solver.plugins.lagoon.survey import dig_lagoon as dig_lagoon
+    from solver.plugins.life.board import Board as Board
+    from solver.plugins.life.census.conflict import Conflict as Conflict
+    from solver.plugins.life.census.search import Pin as Pin
+    from solver.plugins.life.census.search import Search as Search
+    from solver.plugins.life.census.taking import Census as Census
+    from solver.plugins.life.census.taking import enumerate_boards as enumerate_boards
+    from solver.plugins.life.check import BoardCheck as BoardCheck
+    from solver.plugins.life.check import check_board as check_board
+    from solver.plugins.life.rule import Rule as Rule
+    from solver.plugins.life.scoring import Score as Score
+    from solver.plugins.life.scoring import score_round as score_round
     from solver.plugins.sandpile.api import Sandpile as Sandpile
     from solver.plugins.sandpile.api import is_recurrent as is_recurrent
     from solver.plugins.sandpile.api import sandpile_identity as sandpile_identity
@@ -29,6 +44,16 @@ if TYPE_CHECKING:
     from solver.plugins.sandpile.api import stabilise as stabilise
 
 _EXPORTS = {
+    "solver.constraints.counters": ["require_count"],
+    "solver.constraints.enumeration": ["Solutions", "find_solutions"],
+    "solver.constraints.formula": ["Formula"],
+    "solver.plugins.life.board": ["Board"],
+    "solver.plugins.life.census.conflict": ["Conflict"],
+    "solver.plugins.life.census.search": ["Pin", "Search"],
+    "solver.plugins.life.census.taking": ["Census", "enumerate_boards"],
+    "solver.plugins.life.check": ["BoardCheck", "check_board"],
+    "solver.plugins.life.rule": ["Rule"],
+    "solver.plugins.life.scoring": ["Score", "score_round"],
     "solver.core.errors": ["InputError", "InputWarning", "SolverError"],
     "solver.core.plugin": ["Answer", "Fit", "Option", "Outcome", "Plugin", "Request"],
     "solver.core.source": ["Source"],

@@ -1,12 +1,13 @@
 """The `solver` command: `solve`, `plugins`, and each plugin's own commands."""
 
 import gc
-import inspect
 import os
 import signal
 import sys
+import threading
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,6 +22,7 @@ from solver.core.commands import (
     deliver,
     examples,
     refuse_same_file,
+    with_options,
 )
 from solver.core.errors import InputError, InputWarning, SolverError, blaming
 from solver.core.output import Content, envelope, json_line, write, writing
@@ -46,6 +48,8 @@ def main() -> None:
         sys.stdout.flush()
     except OSError:  # already reported; the interpreter would only report it again
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if threading.active_count() > 1:  # a worker may be deep in a compiler that cannot be stopped
+        os._exit(code)
     gc.freeze()  # a last collection over Numba's objects would take longer than many commands
     sys.exit(code)
 
@@ -106,7 +110,7 @@ def build_app() -> typer.Typer:
             "solver solve puzzles/life-board.txt puzzles/life-period-two.toml",
             "solver solve grid.csv --kind sandpile --picture grid.png",
         ),
-    )(_with_plugin_options(solve))
+    )(with_options(_plugin_options())(solve))
     app.command("plugins", epilog=examples("solver plugins"))(plugins)
     for plugin in registry.installed().plugins.values():
         if plugin.commands is not None:
@@ -140,7 +144,8 @@ def solve(
     as_json: JsonFlag = False,
     output: OutputFile = None,
     picture: PictureFile = None,
-    **extras: str | bool | None,
+    *,
+    options: Mapping[str, str],
 ) -> None:
     """Solve puzzle files of any kind. One bad file does not stop the others."""
     for fault in registry.installed().faults:
@@ -149,11 +154,6 @@ def solve(
     if picture and len(files) > 1:
         raise InputError("--picture draws one puzzle; give it one file")
     refuse_same_file(output, picture)
-    options = {
-        name.removeprefix("option_").replace("_", "-"): "" if value is True else value
-        for name, value in extras.items()
-        if value is not None and value is not False
-    }
     for file in files:
         protect(file)
     codes = []
@@ -209,34 +209,14 @@ def _solve_file(
         raise SolverError(f"plugin '{plugin.name}' failed: {error!r}", file=source.name) from error
 
 
-def _with_plugin_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give `**extras` a signature, from which Typer makes each plugin's options."""
-    offers: dict[str, list[tuple[str, Option]]] = {}
+def _plugin_options() -> list[Option]:
+    """Every plugin's options for `solve`. Those of one name become one, with each plugin's help."""
+    merged: dict[str, Option] = {}
     for plugin in registry.installed().plugins.values():
         for option in plugin.options:
-            offers.setdefault(option.name, []).append((plugin.name, option))
-
-    def wrapper(**arguments: Any) -> None:
-        command(**arguments)
-
-    *fixed, _ = inspect.signature(command).parameters.values()
-    parameters = [*fixed, *map(_parameter, offers.values())]
-    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    wrapper.__doc__ = command.__doc__
-    return wrapper
-
-
-def _parameter(offers: Sequence[tuple[str, Option]]) -> inspect.Parameter:
-    option = offers[0][1]
-    text = " ".join(f"({kind}) {offer.help}" for kind, offer in offers)
-    declared = typer.Option(f"--{option.name}", metavar=option.metavar, help=text)
-    return inspect.Parameter(
-        "option_" + option.name.replace("-", "_"),
-        inspect.Parameter.KEYWORD_ONLY,
-        default=None if option.metavar else False,
-        annotation=Annotated[str | None, declared] if option.metavar else Annotated[bool, declared],
-    )
+            earlier = f"{merged[option.name].help} " if option.name in merged else ""
+            merged[option.name] = replace(option, help=f"{earlier}({plugin.name}) {option.help}")
+    return list(merged.values())
 
 
 def plugins(as_json: JsonFlag = False, output: OutputFile = None) -> None:

@@ -1,6 +1,7 @@
 """What commands share: their common options, and the way an answer is delivered."""
 
-from collections.abc import Callable, Mapping
+import inspect
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,9 +10,11 @@ import typer
 
 from solver.core.errors import InputError
 from solver.core.output import Content, envelope, json_line, writing
-from solver.core.plugin import Answer, Outcome, Request
+from solver.core.plugin import Answer, Option, Outcome, Request
 from solver.core.registry import AnyPlugin
 from solver.core.terminal import progress_bar, say
+
+Command = Callable[..., None]
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object on a line.")]
 OutputFile = Annotated[
@@ -41,6 +44,36 @@ def command_group(summary: str | None = None, *example_lines: str) -> typer.Type
 def examples(*lines: str) -> str:
     """An `epilog` for `--help`. The backspace stops the lines from being wrapped."""
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def with_options(options: Iterable[Option]) -> Callable[[Command], Command]:
+    """Add options to a command. Its last parameter, `options`, gets those given, as typed."""
+    offered = {"option_" + option.name.replace("-", "_"): option for option in options}
+
+    def decorate(command: Command) -> Command:
+        def wrapper(**arguments: Any) -> None:
+            values = {option.name: arguments.pop(key) for key, option in offered.items()}
+            given = {n: "" if v is True else v for n, v in values.items() if v not in (None, False)}
+            command(**arguments, options=given)
+
+        *own, _ = inspect.signature(command).parameters.values()
+        parameters = [*own, *(_parameter(key, option) for key, option in offered.items())]
+        wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
+        wrapper.__doc__ = command.__doc__
+        return wrapper
+
+    return decorate
+
+
+def _parameter(key: str, option: Option) -> inspect.Parameter:
+    declared = typer.Option(f"--{option.name}", metavar=option.metavar, help=option.help)
+    return inspect.Parameter(
+        key,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None if option.metavar else False,
+        annotation=Annotated[str | None, declared] if option.metavar else Annotated[bool, declared],
+    )
 
 
 def deliver(
@@ -78,11 +111,12 @@ def run(
     as_json: bool,
     output: Path | None,
     picture: Path | None = None,
+    options: Mapping[str, str] | None = None,
 ) -> None:
     """The whole of a plugin's own command, where it answers just as `solve` would."""
     refuse_same_file(output, picture)
     with writing(output) as put:
-        outcome = deliver(plugin, work, put, as_json=as_json, picture=picture)
+        outcome = deliver(plugin, work, put, as_json=as_json, picture=picture, options=options)
     raise typer.Exit(outcome.exit_code)
 
 

@@ -31,7 +31,7 @@ def writing(path: Path | None) -> Iterator[Callable[[Content], None]]:
     if path is None or str(path) == "-":
         yield _print
         return
-    with _reporting(path):
+    with reporting(path):
         if is_input(path) and path.is_file():
             raise SolverError(
                 "this is an input; choose another name for the output", file=str(path)
@@ -50,12 +50,12 @@ def writing(path: Path | None) -> Iterator[Callable[[Content], None]]:
     def put(content: Content) -> None:
         nonlocal used
         used = True
-        with _reporting(path):
+        with reporting(path):
             stream.writelines(_encoded(content))
 
     try:
         yield put
-        with _reporting(path):
+        with reporting(path):
             stream.flush()
             if used and not direct:
                 os.fsync(stream.fileno())
@@ -80,7 +80,7 @@ def envelope(kind: str, result: Mapping[str, object], status: str = "solved") ->
 
 
 def _print(content: Content) -> None:
-    with _reporting("standard output"):
+    with reporting("standard output"):
         sys.stdout.flush()
         sys.stdout.buffer.writelines(_encoded(content))
         sys.stdout.buffer.flush()
@@ -94,7 +94,7 @@ def _encoded(content: Content) -> Iterable[bytes]:
 
 
 @contextmanager
-def _reporting(place: object) -> Iterator[None]:
+def reporting(place: object) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

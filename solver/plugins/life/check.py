@@ -53,7 +53,7 @@ def _faults(history: Sequence[Board]) -> Iterator[str]:
         yield f"it has {towers} towers, where {fewest} to {most} are allowed"
     for generation, board in enumerate(history):
         if board.towers != towers:
-            yield f"the tower count changes from {towers} to {board.towers} in generation {generation}"
+            yield f"the tower count goes from {towers} to {board.towers} in generation {generation}"
             break
     for generation, (before, after) in enumerate(pairwise(history), 1):
         if before == after:

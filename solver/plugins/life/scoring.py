@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from solver.core.errors import InputError
 from solver.plugins.life import contest
-from solver.plugins.life.board import Board, as_board, spell_size
+from solver.plugins.life.board import Board, as_board, moves_between, spell_size
 from solver.plugins.life.rule import Rule, as_rule
 
 
@@ -57,10 +57,15 @@ def points_for(correct: Sequence[int]) -> tuple[int, ...]:
 
 def perfect_score(history: Sequence[Board]) -> int:
     """The score for building each generation after the first as well as its towers allow."""
-    start, *later = history
+    moves = [moves_between(*pair) for pair in pairwise(history)]
+    return perfect_score_of([board.towers for board in history], moves)
+
+
+def perfect_score_of(towers: Sequence[int], moves: Sequence[int]) -> int:
+    """The same from counts alone: of towers from generation 0, and of moves from generation 1."""
     correct = [
-        0 if index and board == later[index - 1] else min(board.towers, start.towers)
-        for index, board in enumerate(later)
+        0 if index and not moves[index] else min(count, towers[0])
+        for index, count in enumerate(towers[1:])
     ]
     return sum(points_for(correct))
 

@@ -1,6 +1,6 @@
 """The rotations and reflections of a table. Every Life-like rule commutes with them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from solver.core.errors import InputError, quoted, suggestion
@@ -36,17 +36,33 @@ def motions(size: Size) -> tuple[Permutation, ...]:
     return tuple(dict.fromkeys(_permutation(name, size) for name in names))
 
 
+def symmetry_name(text: str) -> str:
+    name = text.strip().lower().replace("_", "-")
+    if name not in _GENERATORS:
+        raise InputError(f"unknown symmetry {quoted(text)}; {suggestion(name, _GENERATORS)}")
+    return name
+
+
 def generators(symmetry: str, size: Size) -> tuple[Permutation, ...]:
     """The motions that leave a board unchanged if it has the named symmetry."""
-    if symmetry not in _GENERATORS:
-        raise InputError(
-            f"unknown symmetry {quoted(symmetry)}; {suggestion(symmetry, _GENERATORS)}"
-        )
     if size[0] != size[1] and _NEED_A_SQUARE.intersection(_GENERATORS[symmetry]):
         raise InputError(
             f"a {spell_size(size)} table lacks the symmetry '{symmetry}', which needs a square"
         )
     return tuple(_permutation(name, size) for name in _GENERATORS[symmetry])
+
+
+def orbits(cells: int, permutations: Sequence[Permutation]) -> list[int]:
+    """The sets of cells, as masks, that these motions carry into each other."""
+    found: dict[int, None] = {}
+    for cell in range(cells):
+        orbit, before = 1 << cell, 0
+        while orbit != before:
+            before = orbit
+            for permutation in permutations:
+                orbit |= moved(orbit, permutation)
+        found[orbit] = None
+    return list(found)
 
 
 def moved(bits: int, permutation: Permutation) -> int:

@@ -153,7 +153,7 @@ def _settle_blank_lines(
     if len(inner) > len(without_blanks):
         blank = next(row for row in inner if not row.text)
         raise InputError(
-            "this blank line may be an empty row or only spacing; give --size, or fill it with dots",
+            "this blank line may be an empty row or only spacing; give --size, or write dots",
             line=blank.line,
         )
     return inner
@@ -164,9 +164,9 @@ def _refuse_doubtful_margin(rows: list[_Marks], width: int) -> None:
     edges = [rows[0].text, rows[-1].text]
     if width > len(rows):
         edges = ["".join(row.text[col : col + 1] for row in rows) for col in (0, width - 1)]
-    if len(rows) != width and min(len(rows), width) >= min(contest.SIZE):
-        if not all(edge.strip() for edge in edges):
-            raise InputError(
-                f"the grid is {spell_size((len(rows), width))} with an empty edge, which may be a "
-                "margin; give --size, and --at if the board does not start in the first cell"
-            )
+    oblong = len(rows) != width and min(len(rows), width) >= min(contest.SIZE)
+    if oblong and not all(edge.strip() for edge in edges):
+        raise InputError(
+            f"the grid is {spell_size((len(rows), width))} with an empty edge, which may be a "
+            "margin; give --size, and --at if the board does not start in the first cell"
+        )

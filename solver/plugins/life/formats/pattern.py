@@ -37,6 +37,6 @@ class Pattern:
             if smaller or (larger and has_margin):
                 raise InputError(
                     f"the pattern is {spell_size(self.size)} and the board {spell_size(size)}; "
-                    f"place its top-left cell with --at ROW,COL, or give --size {spell_size(self.size)}"
+                    "place its top-left cell with --at ROW,COL, or change --size"
                 )
         return 0, 0

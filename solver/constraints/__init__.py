@@ -1,0 +1,1 @@
+"""The constraint layer: formulas, counters, symmetry and enumeration. It knows no puzzle."""

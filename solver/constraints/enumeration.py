@@ -1,0 +1,105 @@
+"""Solving and enumerating with an incremental SAT solver that can be stopped at any moment."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import count
+
+from pysat.solvers import Glucose4
+
+from solver.constraints.formula import Formula
+from solver.core.errors import InputError
+from solver.core.stopping import Stop, Stopped
+
+# The solver works in slices of this many propagations, about a tenth of a second each. Unlike a
+# timer, that gives the same search on every machine.
+_SLICE = 500_000
+_LOAD_BATCH = 50_000
+
+
+class Session:
+    """One solver on one formula, which keeps what it learns from question to question.
+
+    A solution is an integer whose bit i is the value of `over[i]`.
+    """
+
+    def __init__(self, formula: Formula, over: Sequence[int], stop: Stop) -> None:
+        self._solver = Glucose4()
+        self._over = over
+        self._next_variable = formula.variable_count + 1
+        self._scope: list[int] = []
+        for start in range(0, len(formula.clauses), _LOAD_BATCH):
+            stop.check()
+            self._solver.append_formula(formula.clauses[start : start + _LOAD_BATCH])
+        # A variable in no clause is free, but the solver must know of it to give it a value.
+        self._solver.add_clause([formula.variable_count, -formula.variable_count])
+
+    def solve(
+        self, stop: Stop, assuming: Sequence[int] = (), slices: int | None = None
+    ) -> int | None:
+        """A solution, or None if there is none. Raises `Stopped` when time or `slices` run out."""
+        for _ in count() if slices is None else range(slices):
+            stop.check()
+            self._solver.prop_budget(_SLICE)
+            # `expect_interrupt` releases the GIL, and leaves Ctrl-C to Python.
+            verdict = self._solver.solve_limited([*self._scope, *assuming], expect_interrupt=True)
+            if verdict is not None:
+                return self._solution() if verdict else None
+        raise Stopped
+
+    def block(self, solution: int) -> None:
+        differs = [-v if solution >> i & 1 else v for i, v in enumerate(self._over)]
+        self._solver.add_clause([*(-switch for switch in self._scope), *differs])
+
+    def prefer(self, literals: Iterable[int]) -> None:
+        self._solver.set_phases(list(literals))
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """Solutions blocked in here are open again afterwards, so no answer depends on another."""
+        self._scope.append(self._next_variable)
+        self._next_variable += 1
+        try:
+            yield
+        finally:
+            self._solver.add_clause([-self._scope.pop()])
+
+    def _solution(self) -> int:
+        model = self._solver.get_model()
+        return sum(1 << i for i, v in enumerate(self._over) if model[abs(v) - 1] == v)
+
+
+@dataclass(frozen=True)
+class Solutions:
+    """The values that were found, and whether they are proven to be all."""
+
+    found: tuple[tuple[bool, ...], ...]
+    complete: bool
+
+
+def find_solutions(
+    formula: Formula,
+    over: Sequence[int],
+    *,
+    limit: int | None = None,
+    timeout: float | None = None,
+) -> Solutions:
+    """The distinct values of the variables `over` that satisfy a formula, sorted.
+
+    >>> formula = Formula()
+    >>> a, b = formula.variables(2)
+    >>> formula.require(formula.differ(a, b))
+    >>> find_solutions(formula, [a, b])
+    Solutions(found=((False, True), (True, False)), complete=True)
+    """
+    if not all(0 < abs(variable) <= formula.variable_count for variable in over):
+        raise InputError("`over` holds a number that is not one of the formula's variables")
+    found: list[tuple[bool, ...]] = []
+    stop, complete = Stop(timeout), False
+    with suppress(Stopped):
+        session = Session(formula, over, stop)
+        while (solution := session.solve(stop)) is not None and len(found) != limit:
+            found.append(tuple(bool(solution >> i & 1) for i in range(len(over))))
+            session.block(solution)
+        complete = solution is None
+    return Solutions(tuple(sorted(found)), complete)

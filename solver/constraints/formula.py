@@ -1,0 +1,66 @@
+"""A formula in conjunctive normal form, built from clauses and gates."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+# A literal is a variable's number, negated for "not". Variable 1 is always true.
+TRUE = 1
+FALSE = -TRUE
+
+
+class Formula:
+    """Clauses over numbered variables. Every gate is defined both ways, so it adds no solutions.
+
+    >>> formula = Formula()
+    >>> a, b = formula.variables(2)
+    >>> formula.require(formula.differ(a, b))
+    """
+
+    def __init__(self) -> None:
+        self.variable_count = 1
+        self.clauses: list[tuple[int, ...]] = [(TRUE,)]
+
+    def variables(self, count: int) -> list[int]:
+        first = self.variable_count + 1
+        self.variable_count += count
+        return list(range(first, first + count))
+
+    def require(self, *alternatives: int) -> None:
+        """At least one of these literals holds."""
+        if TRUE not in alternatives:
+            if FALSE in alternatives:
+                alternatives = tuple(literal for literal in alternatives if literal != FALSE)
+            self.clauses.append(alternatives or (FALSE,))
+
+    def all_of(self, literals: Iterable[int]) -> int:
+        """A literal that holds exactly when all of these do."""
+        inputs = list(literals)
+        (gate,) = self.variables(1)
+        for literal in inputs:
+            self.require(-gate, literal)
+        self.require(gate, *(-literal for literal in inputs))
+        return gate
+
+    def any_of(self, literals: Iterable[int]) -> int:
+        """A literal that holds exactly when one or more of these do."""
+        return -self.all_of(-literal for literal in literals)
+
+    def differ(self, a: int, b: int) -> int:
+        """A literal that holds exactly when one of the two does."""
+        (gate,) = self.variables(1)
+        for x, y in ((a, b), (-a, -b)):
+            self.require(-gate, x, y)
+            self.require(gate, x, -y)
+        return gate
+
+
+def dimacs(
+    formula: Formula, title: str, names: dict[int, str], over: Sequence[int]
+) -> Iterator[str]:
+    """The formula as DIMACS text, with the variables `over` marked for projected counting."""
+    shown = " ".join(map(str, over))
+    yield f"c t pmc\nc {title}\n"
+    yield from (f"c var {variable} {name}\n" for variable, name in names.items())
+    yield f"p cnf {formula.variable_count} {len(formula.clauses)}\n"
+    # The model counting competition's spelling, then the older one of ApproxMC and Ganak.
+    yield f"c p show {shown} 0\nc ind {shown} 0\n"
+    yield from (" ".join(map(str, clause)) + " 0\n" for clause in formula.clauses)

@@ -1,0 +1,28 @@
+"""Symmetry breaking by lexicographic leaders (Crawford, Ginsberg, Luks and Roy).
+
+If a group of permutations maps solutions to solutions, each orbit has a member that is no smaller
+than any of its images. Requiring that keeps at least one solution of every orbit.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from solver.constraints.formula import TRUE, Formula
+
+
+def require_leader(
+    formula: Formula,
+    variables: Sequence[int],
+    permutations: Iterable[Sequence[int]],
+    order: Sequence[int],
+) -> None:
+    """Read at the indices in `order`, the variables are at least each of their images."""
+    for permutation in permutations:
+        tied = TRUE
+        for index in order:
+            if permutation[index] != index:
+                own, image = variables[index], variables[permutation[index]]
+                (still_tied,) = formula.variables(1)
+                formula.require(-tied, own, -image)
+                formula.require(-tied, own, still_tied)
+                formula.require(-tied, -image, still_tied)
+                tied = still_tied

@@ -1,0 +1,118 @@
+"""Running numbered, independent tasks on this machine's cores or on a Dask cluster.
+
+Local workers are threads: the solvers release the GIL, and a thread cannot outlive its process.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
+from itertools import islice
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+from solver.core.errors import SolverError
+from solver.core.stopping import Stop
+
+R = TypeVar("R")
+
+_POLL_SECONDS = 0.1  # waits are short, so that Ctrl-C is heard on every system
+_GRACE_SECONDS = 0.4  # after the deadline, for tasks to hand in what they have
+_CONNECT_SECONDS = 10
+
+
+def on_threads(
+    task: Callable[[int], R], numbers: Iterable[int], workers: int, stop: Stop
+) -> Generator[tuple[int, R], None, None]:
+    """Each task's number and result, as they finish. Tasks start in order."""
+    finished: SimpleQueue[tuple[int, R] | BaseException | None] = SimpleQueue()
+    waiting, lock, closed = iter(numbers), threading.Lock(), threading.Event()
+
+    def take() -> int | None:
+        with lock:
+            return None if closed.is_set() or stop.overdue >= 0 else next(waiting, None)
+
+    def work() -> None:
+        try:
+            for number in iter(take, None):
+                finished.put((number, task(number)))
+        except BaseException as error:
+            finished.put(error)
+        finished.put(None)
+
+    try:
+        for _ in range(workers):
+            try:
+                threading.Thread(target=work, daemon=True).start()
+            except RuntimeError:
+                raise SolverError("cannot start another worker; try fewer --jobs") from None
+        while workers and (stop.overdue < _GRACE_SECONDS or not finished.empty()):
+            with suppress(Empty):
+                match finished.get(timeout=_POLL_SECONDS):
+                    case None:
+                        workers -= 1
+                    case BaseException() as error:
+                        raise error
+                    case outcome:
+                        yield outcome
+    finally:
+        closed.set()
+
+
+def on_cluster(
+    task: Callable[[int], R],
+    numbers: Iterable[int],
+    address: str,
+    stop: Stop,
+    note: Callable[[str], None],
+) -> Generator[tuple[int, R], None, None]:
+    """As `on_threads`. Dask places the tasks, and runs those of a lost worker again."""
+    waiting = iter(numbers)
+    running: dict[Any, int] = {}
+    finished: SimpleQueue[Any] = SimpleQueue()
+    with _connect(address) as client:
+        threads = sum(client.nthreads().values())
+        if not threads:
+            note(f"note: waiting for a worker to join {address}")
+        window = max(64, 4 * threads)
+        while stop.overdue < _GRACE_SECONDS:
+            for number in islice(waiting, window - len(running) if stop.overdue < 0 else 0):
+                future = _from_cluster(address, client.submit, task, number, pure=False)
+                running[future] = number
+                future.add_done_callback(finished.put)
+            if not running:
+                return
+            if client.status != "running":
+                raise SolverError(f"lost the scheduler at {address}")
+            with suppress(Empty):
+                future = finished.get(timeout=_POLL_SECONDS)
+                if future.done():
+                    yield running.pop(future), _from_cluster(address, future.result)
+                else:  # its worker died with the result, which is being computed again
+                    future.add_done_callback(finished.put)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise SolverError(
+            "--scheduler needs Dask; in the project's folder, run: pip install '.[cluster]'"
+        ) from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs whole tracebacks
+    return _from_cluster(address, Client, address, timeout=_CONNECT_SECONDS, set_as_default=False)
+
+
+def _from_cluster(address: str, call: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    from concurrent.futures import CancelledError
+
+    try:
+        return call(*arguments, **options)
+    except SolverError:
+        raise
+    except (Exception, CancelledError) as error:
+        cause = (str(error) or type(error).__name__).splitlines()[0]
+        raise SolverError(
+            f"the cluster at {address} failed: {cause}\n"
+            "Check that its scheduler runs, and that each worker has this version of solver."
+        ) from None

@@ -1,0 +1,118 @@
+"""Many boards at once, as an array of their `bits`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.plugins.life.board import Board, Size
+from solver.plugins.life.symmetry import Permutation, moved
+
+Bits = NDArray[Any]  # machine words where a board fits one, and Python integers otherwise
+
+WORD = 64
+_BATCH_CELLS = 2**19  # a batch of boards stays within the processor's cache
+
+
+def as_bits(boards: Iterable[int], cells: int) -> Bits:
+    return np.array(list(boards), dtype=np.uint64 if cells <= WORD else object)
+
+
+def batches(bits: Bits, cells: int) -> Iterator[Bits]:
+    step = max(1, _BATCH_CELLS // cells)
+    return (bits[start : start + step] for start in range(0, len(bits), step))
+
+
+def unpacked(bits: Bits, cells: int) -> NDArray[np.int8]:
+    """A row for each cell and a column for each board, with 1 for a tower."""
+    if bits.dtype == object:
+        data = b"".join(board.to_bytes((cells + 7) // 8, "little") for board in bits)
+        octets = np.frombuffer(data, np.uint8).reshape(len(bits), (cells + 7) // 8)
+    else:
+        octets = bits.astype("<u8").view(np.uint8).reshape(len(bits), 8)
+    marks = np.unpackbits(octets, axis=1, count=cells, bitorder="little")
+    return np.ascontiguousarray(marks.T, dtype=np.int8)
+
+
+def tower_totals(bits: Bits) -> NDArray[Any]:
+    if bits.dtype == object:
+        return np.array([board.bit_count() for board in bits], dtype=np.int16)
+    totals: NDArray[Any] = np.bitwise_count(bits)
+    return totals
+
+
+def images(bits: Bits, motion: Permutation) -> Bits:
+    if bits.dtype == object:
+        return as_bits((moved(board, motion) for board in bits), len(motion))
+    image = np.zeros_like(bits)
+    octets = bits.astype("<u8").view(np.uint8)
+    for place, table in enumerate(_octet_images(motion)):
+        image |= table[octets[place::8]]
+    return image
+
+
+def least_images(bits: Bits, motions: Sequence[Permutation]) -> Bits:
+    least = bits
+    for motion in motions[1:]:
+        least = np.minimum(least, images(bits, motion))
+    return least
+
+
+def distinct(bits: Bits) -> Bits:
+    """Sorted, each board once. Sorting is far quicker here than the hashing of `np.unique`."""
+    bits = np.sort(bits)
+    return np.concatenate([bits[:1], bits[1:][bits[1:] != bits[:-1]]])
+
+
+def in_census_order(bits: Bits) -> Bits:
+    """Each board once, by towers and then by `bits`."""
+    bits = distinct(bits)
+    return bits[np.argsort(tower_totals(bits), kind="stable")]
+
+
+def one_of_each_class(bits: Bits, motions: Sequence[Permutation]) -> Bits:
+    _, first = np.unique(least_images(bits, motions), return_index=True)
+    return bits[np.sort(first)]
+
+
+class Boards(Sequence[Board]):
+    """A read-only sequence that makes each `Board` on demand, so that millions stay small."""
+
+    def __init__(self, size: Size, bits: Bits) -> None:
+        self.size, self.bits = size, bits
+        bits.setflags(write=False)
+
+    def __len__(self) -> int:
+        return len(self.bits)
+
+    @overload
+    def __getitem__(self, index: int) -> Board: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Boards": ...
+    def __getitem__(self, index: int | slice) -> "Board | Boards":
+        if isinstance(index, slice):
+            return Boards(self.size, self.bits[index])
+        return Board(*self.size, int(self.bits[index]))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} boards>"
+
+
+@cache
+def _octet_images(motion: Permutation) -> list[Bits]:
+    """For each byte of a board, where each of its 256 values goes."""
+    tables = []
+    for start in range(0, len(motion), 8):
+        table = np.zeros(1, np.uint64)
+        for target in motion[start : start + 8]:
+            table = np.concatenate([table, table | np.uint64(1 << target)])
+        tables.append(table)
+    return tables

@@ -1,0 +1,92 @@
+"""A checkpoint: a line that names the search, then a line for each finished cube.
+
+Lines are only ever added, and each has a checksum. A line that a crash tore is ignored, so its
+cube is searched again.
+"""
+
+import json
+import os
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from solver.core.documents import FORMAT
+from solver.core.errors import InputError
+from solver.core.output import json_line, reporting, write
+from solver.core.source import protect
+from solver.plugins.life.census.arrays import Bits, as_bits
+from solver.plugins.life.census.search import Search, cell_count
+from solver.plugins.life.census.search_file import search_keys
+
+_KIND = "life-checkpoint"
+_LONGEST_HEADER = 2**24
+_SYNC_SECONDS = 1.0  # what a power cut can cost; a killed process loses no finished cube
+
+
+class Checkpoint:
+    def __init__(self, path: Path, search: Search, engine: str, cubes: int) -> None:
+        self._path, self._cells, self._cubes = path, cell_count(search), cubes
+        self._synced = time.monotonic()
+        header = {
+            "format": FORMAT,
+            "kind": _KIND,
+            "search": search_keys(search),
+            "engine": engine,
+            "cubes": cubes,
+        }
+        with reporting(path):
+            if str(path) == "-" or (path.exists() and not path.is_file()):
+                raise InputError("a checkpoint must be an ordinary file", file=str(path))
+            if path.exists() and path.stat().st_size:
+                self._check(header)
+            else:
+                write(path, json_line(header))
+        protect(path)
+
+    def finished(self) -> Iterator[tuple[int, Bits]]:
+        with reporting(self._path), self._path.open("rb") as stream:
+            for line in stream:
+                with suppress(ValueError, KeyError, TypeError, OverflowError, RecursionError):
+                    record = json.loads(line)
+                    cube, boards = record["cube"], record["boards"]
+                    if record["crc"] == _checksum(cube, boards) and cube in range(self._cubes):
+                        yield cube, as_bits((int(word, 16) for word in boards.split()), self._cells)
+
+    def add(self, cube: int, bits: Bits) -> None:
+        boards = " ".join(f"{board:x}" for board in bits.tolist())
+        line = json_line({"cube": cube, "boards": boards, "crc": _checksum(cube, boards)})
+        with reporting(self._path), self._path.open("ab+") as stream:
+            stream.seek(-1, os.SEEK_END)
+            stream.write((line if stream.read(1) == b"\n" else "\n" + line).encode("ascii"))
+            stream.flush()
+            if time.monotonic() - self._synced > _SYNC_SECONDS:
+                os.fsync(stream.fileno())
+                self._synced = time.monotonic()
+
+    def _check(self, expected: dict[str, object]) -> None:
+        with self._path.open("rb") as stream:
+            try:
+                header = json.loads(stream.readline(_LONGEST_HEADER))
+            except (ValueError, RecursionError):
+                header = None
+        if header == expected:
+            return
+        if not isinstance(header, dict) or header.get("kind") != _KIND:
+            cause = "this is not a checkpoint"
+        elif header.get("format") != FORMAT:
+            cause = "this checkpoint has a newer format; upgrade solver to go on with it"
+        elif header.get("search") != expected["search"]:
+            cause = (
+                f"this checkpoint is of another search, {json.dumps(header.get('search'))[:200]}"
+            )
+        elif header.get("engine") != expected["engine"]:
+            cause = f"this checkpoint goes on only with --engine {header.get('engine')}"
+        else:
+            cause = "this checkpoint's first line is damaged"
+        raise InputError(f"{cause}; to start afresh, name a new file", file=str(self._path))
+
+
+def _checksum(cube: int, boards: str) -> int:
+    return zlib.crc32(f"{cube}:{boards}".encode())

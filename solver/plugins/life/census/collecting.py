@@ -1,0 +1,113 @@
+"""Running an engine's cubes, and gathering what they find."""
+
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from solver.core.errors import SolverError
+from solver.core.limits import MAX_CENSUS_BOARDS
+from solver.core.stopping import Stop
+from solver.core.terminal import Progress
+from solver.plugins.life.census import arrays
+from solver.plugins.life.census.arrays import Bits
+from solver.plugins.life.census.checkpoint import Checkpoint
+from solver.plugins.life.census.cubes import Engine, Harvest
+from solver.plugins.life.census.requirements import kept_motions
+from solver.plugins.life.census.search import Search, cell_count
+
+
+@dataclass(frozen=True)
+class Task:
+    """Searches one cube. It is small enough to send to a cluster with each of them."""
+
+    search: Search
+    engine_name: str
+    stop: Stop
+
+    @property
+    def engine(self) -> Engine[Any]:
+        return _engine(self.search, self.engine_name)
+
+    def __call__(self, cube: int) -> Harvest:
+        return self.engine.harvest(cube, self.stop)
+
+
+Runner = Callable[[Iterable[int]], Generator[tuple[int, Harvest], None, None]]
+
+
+class Collection:
+    """The boards found so far. `front` is the first cube that is not yet finished."""
+
+    def __init__(self, task: Task, checkpoint: Checkpoint | None) -> None:
+        self._task, self._checkpoint, self.cubes = task, checkpoint, task.engine.cubes
+        self._room = MAX_CENSUS_BOARDS // len(kept_motions(task.search))
+        self._finished: dict[int, Bits] = {}
+        self._unfinished: list[Bits] = []
+        self._share = 0.0
+        self.front = self.found = 0
+        for cube, bits in checkpoint.finished() if checkpoint else ():
+            self._keep(cube, bits)
+
+    @property
+    def complete(self) -> bool:
+        return self.front == self.cubes.count
+
+    def fill(self, run: Runner, enough: Callable[[], bool], progress: Progress) -> None:
+        if self.complete or enough():
+            return
+        stored = set(self._finished)
+        progress(self._share, 1)
+        with closing(run(c for c in range(self.cubes.count) if c not in stored)) as harvests:
+            for cube, harvest in harvests:
+                if not harvest.complete:
+                    self._unfinished.append(harvest.bits)
+                    continue
+                if self._checkpoint:
+                    self._checkpoint.add(cube, harvest.bits)
+                self._keep(cube, harvest.bits)
+                progress(self._share, 1)
+                if enough():
+                    return
+
+    def before(self, end: int) -> Bits:
+        """What the first cubes hold. Unlike `everything`, it does not depend on the workers."""
+        return self._joined(self._finished[cube] for cube in range(end))
+
+    def everything(self) -> Bits:
+        return self._joined([*self._finished.values(), *self._unfinished])
+
+    def size_of(self, cube: int) -> int:
+        return len(self._finished[cube])
+
+    def _keep(self, cube: int, bits: Bits) -> None:
+        if cube in self._finished:
+            return
+        self._finished[cube] = bits
+        self._share += self.cubes.share(cube)
+        self.found += len(bits)
+        if self.found > self._room:
+            raise SolverError(
+                f"this census passes the limit of about {MAX_CENSUS_BOARDS:,} boards; "
+                "narrow the search, or take one tower count at a time"
+            )
+        while self.front in self._finished:
+            self.front += 1
+
+    def _joined(self, parts: Iterable[Bits]) -> Bits:
+        return np.concatenate([arrays.as_bits([], cell_count(self._task.search)), *parts])
+
+
+@lru_cache(maxsize=2)
+def _engine(search: Search, name: str) -> Engine[Any]:
+    """Cached, so that a cluster's worker keeps its tables and its solvers from cube to cube."""
+    if name == "sweep":
+        from solver.plugins.life.census.sweep import SweepEngine
+
+        return SweepEngine(search)
+    from solver.plugins.life.census.sat import SatEngine
+
+    return SatEngine(search)

@@ -1,0 +1,17 @@
+"""Life as it registers: its hooks, and the commands under `solver life`."""
+
+from dataclasses import replace
+
+from solver.core.commands import command_group
+from solver.plugins.life.commands import boards, competition, robot
+from solver.plugins.life.hooks import HOOKS
+
+app = command_group(
+    "Life with towers: find boards, plan a robot's round, and run the competition.",
+    "solver life enumerate",
+    "solver life plan '...../..#.#/.#.##/..##./..###'",
+)
+for group in (boards, robot, competition):
+    app.add_typer(group.app)
+
+PLUGIN = replace(HOOKS, commands=app)
