@@ -66,18 +66,18 @@ class Run:
     fault: Fault | None
 
 
-class _BadStepError(Exception):
-    pass
+class BadStepError(Exception):
+    """Its text is the reason."""
 
 
 def simulate(profile: Profile, table: Table, cells: int, steps: Iterable[Step]) -> Run:
     """Play steps from the profile's start, with a tower on each of these cells."""
-    world = _World(profile, table, cells)
+    world = World(profile, table, cells)
     timeline: list[Moment] = []
     signals, clock = [], 0.0
     number, step = 0, None
     try:
-        world.drive(0)
+        world.drive(0, may_slide=False)
         for number, step in enumerate(steps, 1):  # noqa: B007 - the fault below reports them
             before, began = world.pose, clock
             world.play(step)
@@ -87,12 +87,14 @@ def simulate(profile: Profile, table: Table, cells: int, steps: Iterable[Step]) 
             )
             if step.op == "beep":
                 signals.append(Signal(clock, world.occupied()))
-    except _BadStepError as bad:
+    except BadStepError as bad:
         return Run(tuple(timeline), tuple(signals), Fault(number, step, str(bad)))
     return Run(tuple(timeline), tuple(signals), None)
 
 
-class _World:
+class World:
+    """The robot and the towers. A step that cannot be played raises, and changes nothing."""
+
     def __init__(self, profile: Profile, table: Table, cells: int) -> None:
         self.profile, self.table = profile, table
         self.pose = profile.start.pose
@@ -120,7 +122,7 @@ class _World:
                 self.square()
         self.pose = self.pose.after(step)
 
-    def drive(self, mm: float) -> None:
+    def drive(self, mm: float, *, may_slide: bool = True) -> None:
         back, forward = min(mm, 0), max(mm, 0)
         swept = tuple(
             contact.rectangle(box.back + back, box.front + forward, box.left, box.right)
@@ -129,20 +131,21 @@ class _World:
         gripper = self.profile.gripper
         for tower, centre, outline in self._towers_near(back, forward):
             slides = (
-                not self.holding
+                may_slide
+                and not self.holding
                 and abs(centre.imag) <= SEAT_MM
                 and centre.real - forward >= gripper.reach_mm - SEAT_MM
                 and all(abs(at.imag) <= gripper.width_mm / 2 + SEAT_MM for at in outline)
             )
             if (gap := contact.gap(swept[:1] if slides else swept, outline)) < self._needed:
                 what = f"comes within {gap:.1f} mm of" if gap > PRECISION_MM else "hits"
-                raise _BadStepError(f"the robot {what} {self._name(tower)}")
+                raise BadStepError(f"the robot {what} {self._name(tower)}")
         x, y = self.pose.ahead(mm)
         left, top, right, bottom = self.table.around(self.profile.table.room_mm + PRECISION_MM)
         if not (left <= x <= right and top <= y <= bottom):
-            raise _BadStepError(f"the axle is at x = {x:g}, y = {y:g}, outside its room")
+            raise BadStepError(f"the axle is at x = {x:g}, y = {y:g}, outside its room")
         if self.profile.table.walls and self._wall_gap(swept, 0) < self._needed:
-            raise _BadStepError("the robot comes too near a wall")
+            raise BadStepError("the robot comes too near a wall")
 
     def turn(self, degrees: float) -> None:
         parts = self._parts[self.holding]
@@ -150,48 +153,48 @@ class _World:
             angle = contact.turn_contact(parts, outline, degrees, self._needed)
             if angle is not None:
                 where = f"{abs(angle):.0f} deg into the turn"
-                raise _BadStepError(f"{where}, the robot comes too near {self._name(tower)}")
+                raise BadStepError(f"{where}, the robot comes too near {self._name(tower)}")
         if self.profile.table.walls:
             angle = contact.first_contact(
                 lambda by: self._wall_gap(parts, by), degrees, self._radius, self._needed
             )
             if angle is not None:
                 where = f"{abs(angle):.0f} deg into the turn"
-                raise _BadStepError(f"{where}, the robot comes too near a wall")
+                raise BadStepError(f"{where}, the robot comes too near a wall")
 
     def grab(self) -> None:
         if self.holding:
-            raise _BadStepError("the gripper already holds a tower")
+            raise BadStepError("the gripper already holds a tower")
         seat = complex(*self.pose.ahead(self.profile.gripper.reach_mm))
         misses = {tower: abs(complex(tower.x_mm, tower.y_mm) - seat) for tower in self.towers}
         nearest = min(misses, key=misses.__getitem__, default=None)
         if nearest is None or misses[nearest] > SEAT_MM:
             hint = f": {self._name(nearest)} is {misses[nearest]:.0f} mm off" if nearest else ""
-            raise _BadStepError(f"there is no tower in the gripper{hint}")
+            raise BadStepError(f"there is no tower in the gripper{hint}")
         self.towers = tuple(tower for tower in self.towers if tower != nearest)
         self.holding = True
 
     def release(self) -> None:
         if not self.holding:
-            raise _BadStepError("the gripper holds no tower")
+            raise BadStepError("the gripper holds no tower")
         x, y = self.pose.ahead(self.profile.gripper.reach_mm)
         left, top, right, bottom = self.table.mat
         if not (left <= x <= right and top <= y <= bottom):
-            raise _BadStepError("the tower falls off the mat")
+            raise BadStepError("the tower falls off the mat")
         self.towers += (Tower(x, y, tidy(self.pose.heading_deg % 90)),)
         self.holding = False
 
     def square(self) -> None:
         sensors = self.profile.sensors
         if sensors is None:
-            raise _BadStepError("the profile has no [sensors]")
+            raise BadStepError("the profile has no [sensors]")
         for right in (-sensors.apart_mm / 2, sensors.apart_mm / 2):
             behind, ahead = (
                 self._is_black(*self.pose.ahead(sensors.ahead_mm + shift, right))
                 for shift in (-SEAT_MM, SEAT_MM)
             )
             if behind or not ahead:
-                raise _BadStepError("the sensors are not both on the near edge of a black line")
+                raise BadStepError("the sensors are not both on the near edge of a black line")
 
     def occupied(self) -> int:
         """The cells that a standing tower is wholly inside."""

@@ -1,0 +1,138 @@
+"""Plans as hub programs and as files. Nothing is exported that has not been replayed."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from solver.core.errors import InputError, SolverError, quoted, suggestion
+from solver.core.output import json_line
+from solver.plugins.life.rounds import report
+from solver.plugins.life.rounds.files import plan_to_json
+from solver.plugins.life.rounds.plan import Plan
+from solver.plugins.life.rounds.replay import Replay, replay_plan
+from solver.robot.export import programs
+from solver.robot.export.hub import Hub
+from solver.robot.profile import Profile
+from solver.robot.table import Table
+
+HUBS = ("pybricks", "ev3")
+TARGETS = (*HUBS, "json", "csv", "pddl", "pddl-domain", "pddl-problem", "pddl-plan")
+
+_STEP_COLUMNS = "board generation step op mm deg start_s end_s x_mm y_mm heading_deg"
+
+
+class ReplayError(SolverError):
+    """A plan goes wrong when it is played."""
+
+    exit_code = 1
+
+
+def export_plans(plans: Plan | Iterable[Plan], *, to: str | None = None) -> str:
+    """A program or a file, by default for the robot's own hub.
+
+    Several plans make one program, in which the team enters the board on the hub's display.
+    """
+    listed = [plans] if isinstance(plans, Plan) else list(plans)
+    if not listed:
+        raise InputError("there is no plan to export")
+    target = checked_target(to, listed[0].robot, TARGETS)
+    replays = map(clean_replay, listed)
+    if target == "csv":
+        return _step_table(zip(listed, replays, strict=True))
+    if target.startswith("pddl"):
+        if len(listed) > 1:
+            raise InputError("a PDDL task is one round; give one board")
+        return _pddl(listed[0], next(replays), target)
+    if len(listed) == 1 and target in HUBS:
+        return _one_program(listed[0], next(replays), target)
+    scores = [replay.score.total for replay in replays]
+    if target == "json":
+        return "".join(json_line(plan_to_json(plan)) for plan in listed)
+    return _menu_program(listed, scores, target)
+
+
+def calibration_program(*, robot: Profile | None = None, to: str | None = None) -> str:
+    """A hub program that measures the wheels, the axle track, the gripper, the gyro and sensors."""
+    profile = robot or Profile()
+    return programs.calibration(Hub(profile, ev3=checked_target(to, profile, HUBS) == "ev3"))
+
+
+def checked_target(to: str | None, profile: Profile, choices: Sequence[str]) -> str:
+    """The target's own name, once it is known to suit the robot."""
+    target = ("ev3" if profile.hub.model == "ev3" else "pybricks") if to is None else to.lower()
+    if target not in choices:
+        raise InputError(f"cannot export to {quoted(to)}; {suggestion(target, choices)}")
+    if target in HUBS:
+        Hub(profile, ev3=target == "ev3")
+    return target
+
+
+def clean_replay(plan: Plan) -> Replay:
+    replay = replay_plan(plan)
+    if replay.fault:
+        raise ReplayError(f"the plan for {plan.board} fails its replay: {replay.fault}")
+    return replay
+
+
+def _one_program(plan: Plan, replay: Replay, target: str) -> str:
+    remarks = [
+        f"Plays {plan.rule} on this board: {replay.score.total} points in {replay.seconds:.1f} s.",
+        "",
+        *(f"    {' '.join(row)}" for row in str(plan.board).split("/")),
+    ]
+    parts = [(title, len(moments)) for title, moments in report.generations(plan, replay)]
+    notes = [report.cell_served(plan, moment) for moment in replay.timeline]
+    hub = Hub(plan.robot, ev3=target == "ev3")
+    return programs.one_round(hub, plan.steps, remarks, parts, notes)
+
+
+def _menu_program(plans: Sequence[Plan], scores: Sequence[int], target: str) -> str:
+    first = plans[0]
+    rounds: dict[int, programs.Round] = {}
+    for plan, score in zip(plans, scores, strict=True):
+        if (plan.robot, plan.rule, plan.board.size) != (first.robot, first.rule, first.board.size):
+            raise InputError(
+                f"{plan.board} and {first.board} differ in robot, rule or size; export them apart"
+            )
+        entry = programs.Round(plan.board.bits, f"{plan.board}, {score} points", plan.steps)
+        if rounds.setdefault(entry.cells, entry) != entry:
+            raise InputError(f"there are two different plans for {plan.board}; leave one out")
+    return programs.many_rounds(
+        Hub(first.robot, ev3=target == "ev3"),
+        Table(*first.board.size),
+        list(rounds.values()),
+        [f"Plays {first.rule} on any of {len(rounds)} boards, which are listed near the end."],
+    )
+
+
+def _step_table(rounds: Iterable[tuple[Plan, Replay]]) -> str:
+    text = io.StringIO()
+    table = csv.writer(text, lineterminator="\n")
+    table.writerow(_STEP_COLUMNS.split())
+    for plan, replay in rounds:
+        board, generation = str(plan.board), 1
+        for number, moment in enumerate(replay.timeline, 1):
+            step = moment.step
+            amounts = (
+                step.mm if step.op == "straight" else "",
+                step.deg if step.op == "turn" else "",
+            )
+            times = f"{moment.start_s:.3f}", f"{moment.end_s:.3f}"
+            table.writerow([board, generation, number, step.op, *amounts, *times, *moment.after])
+            generation += step.op == "beep"
+    return text.getvalue()
+
+
+def _pddl(plan: Plan, replay: Replay, target: str) -> str:
+    from solver.robot.export.pddl import Task
+
+    series = [board.bits for board in (plan.board, *replay.observed)]
+    task = Task(plan.robot, Table(*plan.board.size), series)
+    match target:
+        case "pddl-domain":
+            return task.domain()
+        case "pddl-problem":
+            return task.problem()
+        case "pddl-plan":
+            return task.plan(plan.steps)
+    return f"{task.domain()}\n{task.problem()}"

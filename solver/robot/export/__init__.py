@@ -1,0 +1,1 @@
+"""Plans as programs for hubs, and as files for other tools."""

@@ -1,0 +1,181 @@
+"""A round as a classical planning task with action costs, in microseconds.
+
+The task is the planner's whole model, move by move, so its optimum is the planner's. Actions are
+ground: a lifted "no tower on any swept cell" would need axioms, which most optimal planners lack.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import pairwise
+from operator import and_, or_
+from typing import NamedTuple
+
+from solver.core.errors import InputError
+from solver.graph import places
+from solver.robot.lattice import TICKS_PER_SECOND, Lattice, Move
+from solver.robot.profile import Profile
+from solver.robot.steps import BEEP, GRAB, RELEASE, SQUARE, Pose, Step, tidy
+from solver.robot.table import Table
+
+_COMPASS: dict[float, str] = {0: "east", 90: "south", 180: "west", 270: "north"}
+
+
+class _Action(NamedTuple):
+    name: str
+    needs: list[str]
+    effects: list[str]
+    ticks: int
+
+
+class Task:
+    """Build each arrangement of `series` after the first, and beep."""
+
+    def __init__(self, profile: Profile, table: Table, series: Sequence[int]) -> None:
+        self._lattice, self._series = Lattice(profile, table), series
+        # Cells that never change need no fact: moves that hit their towers are left out.
+        self._always = reduce(and_, series)
+        self._changing = reduce(or_, series) & ~self._always
+        self._poses = [_pose_name(pose) for pose in self._lattice.poses]
+        self._actions = [*self._moves(), *self._tower_actions()]
+
+    def domain(self) -> str:
+        constants = {
+            "generation": [f"g{number}" for number in range(1, len(self._series) + 1)],
+            "cell": list(map(self._cell, places(self._changing))),
+            "pose": self._poses,
+        }
+        lines = [
+            "; Costs are microseconds. A pose is x and y in mm (m is minus), and a heading.",
+            "(define (domain towers)",
+            "(:requirements :strips :typing :negative-preconditions :action-costs)",
+            "(:types generation cell pose)",
+            "(:constants",
+            *(f"  {name} - {kind}" for kind, names in constants.items() for name in names),
+            ")",
+            "(:predicates (building ?g - generation) (clear ?c - cell) (at ?p - pose) (holding))",
+            "(:functions (total-cost) - number)",
+        ]
+        for name, needs, effects, ticks in self._actions:
+            lines += [
+                f"(:action {name} :parameters ()",
+                f"  :precondition (and {' '.join(needs)})",
+                f"  :effect (and {' '.join(effects)} (increase (total-cost) {ticks})))",
+            ]
+        return "\n".join([*lines, ")", ""])
+
+    def problem(self) -> str:
+        clear = map(self._clear, places(self._changing & ~self._series[0]))
+        facts = [f"(at {self._poses[self._lattice.start]})", "(building g1)", *clear]
+        return (
+            "(define (problem round)\n(:domain towers)\n"
+            f"(:init (= (total-cost) 0) {' '.join(facts)})\n"
+            f"(:goal (building g{len(self._series)}))\n(:metric minimize (total-cost)))\n"
+        )
+
+    def plan(self, steps: Sequence[Step]) -> str:
+        """The steps as this task's actions. Squaring is no part of the task, and is left out."""
+        costs = {action.name: action.ticks for action in self._actions}
+        pose, generation, holding = self._lattice.profile.start.pose, 1, False
+        names = []
+        for step in _without_squaring(steps):
+            name = _action_name(step, generation, _pose_name(pose))
+            names.append(name if name in costs else name + _load_suffix(holding))
+            if names[-1] not in costs:
+                where = f"x = {pose.x_mm:g}, y = {pose.y_mm:g}"
+                raise InputError(
+                    f"'{step}' at {where} is outside the planner's model, so PDDL lacks it"
+                )
+            pose, generation = pose.after(step), generation + (step == BEEP)
+            holding ^= step in (GRAB, RELEASE)
+        lines = [f"({name})" for name in names]
+        return "\n".join([*lines, f"; cost = {sum(costs[name] for name in names)}", ""])
+
+    def _cell(self, cell: int) -> str:
+        return "r{}-c{}".format(*divmod(cell, self._lattice.table.cols))
+
+    def _clear(self, cell: int) -> str:
+        return f"(clear {self._cell(cell)})"
+
+    def _moves(self) -> Iterator[_Action]:
+        lattice = self._lattice
+        # As in the planner, a run ends only where the robot can turn, dock or has started.
+        stops = {
+            lattice.start,
+            *(at for cell in places(self._changing) for at in lattice.docks[cell]),
+        }
+        allowed: dict[bool, list[list[Move]]] = {}
+        for loaded, moves in lattice.moves.items():
+            allowed[loaded] = [
+                [
+                    move._replace(sweep=move.sweep & self._changing)
+                    for fan in runs + turns
+                    for move in fan
+                    if not move.sweep & self._always
+                ]
+                for runs, turns in moves
+            ]
+            stops |= {
+                at for at, some in enumerate(allowed[loaded]) if any(m.step.deg for m in some)
+            }
+        for at in sorted(stops):
+            empty, laden = allowed[False][at], allowed[True][at]
+            for move in dict.fromkeys(empty + laden):
+                if move.to not in stops:
+                    continue
+                here = f"(at {self._poses[at]})"
+                name = _action_name(move.step, 0, self._poses[at])
+                needs = [here, *map(self._clear, places(move.sweep))]
+                if (move in empty) != (move in laden):
+                    name += _load_suffix(move in laden)
+                    needs.append("(holding)" if move in laden else "(not (holding))")
+                effects = [f"(not {here})", f"(at {self._poses[move.to]})"]
+                yield _Action(name, needs, effects, move.ticks)
+
+    def _tower_actions(self) -> Iterator[_Action]:
+        def ticks(step: Step) -> int:
+            return round(self._lattice.profile.seconds(step) * TICKS_PER_SECOND)
+
+        for generation, (before, after) in enumerate(pairwise(self._series), 1):
+            building = f"(building g{generation})"
+            for cell in places(before ^ after):
+                clear = self._clear(cell)
+                standing, lifted = [f"(not {clear})", "(not (holding))"], [clear, "(holding)"]
+                step, old, new = (
+                    (GRAB, standing, lifted) if before >> cell & 1 else (RELEASE, lifted, standing)
+                )
+                for dock in self._lattice.docks[cell]:
+                    name = _action_name(step, generation, self._poses[dock])
+                    needs = [building, f"(at {self._poses[dock]})", *old]
+                    yield _Action(name, needs, new, ticks(step))
+            needs = [building, *(f"(not {self._clear(cell)})" for cell in places(after & ~before))]
+            effects = [f"(not {building})", f"(building g{generation + 1})"]
+            yield _Action(_action_name(BEEP, generation, ""), needs, effects, ticks(BEEP))
+
+
+def _number(value: float) -> str:
+    return str(tidy(value)).replace("-", "m").replace(".", "p")
+
+
+def _pose_name(pose: Pose) -> str:
+    heading = _COMPASS.get(pose.heading_deg) or _number(pose.heading_deg)
+    return f"x{_number(pose.x_mm)}-y{_number(pose.y_mm)}-{heading}"
+
+
+def _action_name(step: Step, generation: int, pose: str) -> str:
+    if step.op in ("straight", "turn"):
+        return f"{str(step).split()[0]}-{_number(abs(step.mm + step.deg))}-from-{pose}"
+    return f"beep-{generation}" if step == BEEP else f"{step.op}-{generation}-at-{pose}"
+
+
+def _load_suffix(holding: bool) -> str:
+    return "-loaded" if holding else "-empty"
+
+
+def _without_squaring(steps: Sequence[Step]) -> list[Step]:
+    kept: list[Step] = []
+    for earlier, step in pairwise([BEEP, *steps]):
+        if earlier == SQUARE and kept and kept[-1].op == step.op == "straight":
+            kept[-1] = Step("straight", mm=tidy(kept[-1].mm + step.mm))
+        elif step != SQUARE:
+            kept.append(step)
+    return kept

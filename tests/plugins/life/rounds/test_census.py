@@ -1,0 +1,88 @@
+"""All 646 legal boards: planned, replayed, tabled, and played on a fake hub from one program."""
+
+import json
+import statistics
+import subprocess
+import sys
+
+import pytest
+
+from solver.plugins.life import contest
+from solver.plugins.life.rounds.export import export_plans
+from solver.plugins.life.rounds.planning import plan_round, plan_rounds
+from solver.plugins.life.rounds.replay import replay_plan
+from solver.plugins.life.rounds.report import plan_table
+from solver.robot.export.hub import compiled_size_bound
+from solver.robot.profile import Drive, Profile
+from tests.commands import RESULTS
+from tests.robot.export import hubs
+
+pytestmark = pytest.mark.xdist_group("planned census")
+
+CENSUS = (RESULTS / "census-5x5.jsonl").read_text(encoding="utf-8").splitlines()
+BOARDS = [json.loads(line)["board"] for line in CENSUS]
+
+
+@pytest.fixture(scope="module")
+def plans():
+    return plan_rounds(BOARDS)
+
+
+def test_every_plan_replays_without_contact_at_its_own_time_and_score(plans):
+    assert len(plans) == 646
+    for plan in plans:
+        replay = replay_plan(plan)
+        assert (replay.fault, replay.seconds, replay.score.total) == (
+            None,
+            plan.seconds,
+            plan.score,
+        )
+        assert plan.seconds <= 300
+        assert plan.optimal != plan.cut_down
+        assert plan.score == 40 * plan.board.towers - 5 * plan.cut_down
+
+
+def test_the_stored_table_is_not_stale(plans):
+    """Rebuild it with `solver life plan --all --output results/plans.csv`."""
+    assert plan_table(plans) == (RESULTS / "plans.csv").read_text(encoding="utf-8")
+
+
+def test_a_board_gets_the_same_plan_alone_as_among_many(plans):
+    for plan in plans[::215]:
+        assert plan_round(plan.board) == plan
+
+
+def test_without_settling_the_times_are_those_of_an_independent_prototype():
+    unsettled = plan_rounds(BOARDS, robot=Profile(drive=Drive(settle_s=0)))
+    seconds = {str(plan.board): plan.seconds for plan in unsettled}
+    for board, reference in {
+        "...##/....#/.#.#./#..../##...": 94.3,
+        "...../...../.###./...../.....": 111.9,
+        "...../..#.#/.#.##/..##./..###": 135.5,
+        "..#.#/#.##./...##/...../##..#": 298.7,
+    }.items():
+        assert seconds[board] == pytest.approx(reference, abs=0.05)
+    spread = [round(each(seconds.values())) for each in (min, statistics.median, max)]
+    assert spread == [94, 162, 299]
+    assert all(plan.optimal for plan in unsettled)
+
+
+@pytest.mark.parametrize(
+    ("to", "toggle", "stride"), [("pybricks", "BLUETOOTH", 1), ("ev3", "UP", 5)]
+)
+def test_one_program_plays_every_board(plans, to, toggle, stride, tmp_path):
+    program, scenes = export_plans(plans, to=to), []
+    for plan in plans[::stride]:
+        marks = str(plan.board).replace("/", "")
+        buttons = [key for mark in marks for key in [toggle] * (mark == "#") + ["RIGHT"]]
+        scenes.append(
+            hubs.scene(Profile(), plan.board, ev3=to == "ev3", buttons=[*buttons, "CENTER"])
+        )
+    for plan, report in zip(plans[::stride], hubs.run(program, scenes, tmp_path), strict=True):
+        whole = 8 - plan.cut_down
+        ideal = [board.cells for board in contest.RULE.evolve(plan.board, whole)[1:]]
+        assert hubs.cells_at_beeps(report, 0.01)[:whole] == ideal
+        assert report["moves"] == [[step.op, step.mm + step.deg] for step in plan.steps]
+    if to == "pybricks":
+        subprocess.run([sys.executable, "-m", "mpy_cross", "main.py"], cwd=tmp_path, check=True)
+        assert (tmp_path / "main.mpy").stat().st_size <= compiled_size_bound(program) < 100_000

@@ -1,0 +1,58 @@
+"""Exported PDDL, judged by unified-planning."""
+
+from dataclasses import replace
+
+import pyparsing
+import pytest
+from unified_planning.engines import SequentialPlanValidator, ValidationResultStatus
+from unified_planning.io import PDDLReader
+from unified_planning.plans import SequentialPlan
+
+from solver.core.errors import InputError
+from solver.plugins.life.rounds.export import export_plans
+from solver.plugins.life.rounds.planning import plan_round
+from solver.robot.profile import Body, Drive, Gripper, Profile, Sensors, Start, Surroundings
+from solver.robot.steps import Step
+
+# The reader is slow, so the table is small. Under this rule a tower hops to and fro.
+SMALL = {"board": "#.", "rule": "B1/S", "generations": 2}
+TINY = Profile(
+    drive=Drive(axle_track_mm=70),
+    body=Body(width_mm=80, back_mm=30, front_mm=10),
+    gripper=Gripper(width_mm=70, reach_mm=55, tip_mm=50),
+    start=Start(x_mm=-110),
+    table=Surroundings(room_mm=110),
+)
+
+
+def test_the_validator_accepts_our_plan_at_our_cost_and_rejects_a_broken_one():
+    pyparsing.ParserElement.disable_memoization()  # it only slows this grammar
+    plan, reader = plan_round(**SMALL, robot=TINY), PDDLReader()
+    domain, problem, steps = (
+        export_plans(plan, to=f"pddl-{x}") for x in ("domain", "problem", "plan")
+    )
+    assert export_plans(plan, to="pddl") == f"{domain}\n{problem}"
+    task = reader.parse_problem_string(domain, problem)
+    actions = reader.parse_plan_string(task, steps).actions
+    validator = SequentialPlanValidator()
+    result = validator.validate(task, SequentialPlan(actions))
+    assert result.status == ValidationResultStatus.VALID
+    [microseconds] = result.metric_evaluations.values()
+    assert microseconds / 1e6 == pytest.approx(plan.seconds, abs=0.001)
+    broken = [action for action in actions if not action.action.name.startswith("grab-1")]
+    assert validator.validate(task, SequentialPlan(broken)).status == ValidationResultStatus.INVALID
+
+
+def test_squaring_is_left_out():
+    squared = plan_round(**SMALL, robot=Profile(sensors=Sensors()))
+    assert Step("square") in squared.steps
+    assert export_plans(squared, to="pddl-plan") == export_plans(
+        plan_round(**SMALL), to="pddl-plan"
+    )
+
+
+def test_a_step_outside_the_model_is_refused():
+    plan = plan_round(**SMALL)
+    detour = Step("turn", deg=45), Step("turn", deg=-45)
+    with pytest.raises(InputError, match=r"right 45 deg.*outside the planner's model"):
+        export_plans(replace(plan, steps=detour + plan.steps), to="pddl-plan")

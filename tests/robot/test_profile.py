@@ -1,0 +1,84 @@
+import codecs
+import re
+from dataclasses import fields
+
+import pytest
+
+from solver.core.errors import InputError
+from solver.core.source import Source, read_source
+from solver.robot.documents import SECTIONS, parse_profile
+from solver.robot.profile import Drive, Gripper, Profile, Sensors
+from tests.commands import FIXTURES, PUZZLES, ROOT
+
+
+def parse(text):
+    return parse_profile(Source("robot.toml", text.encode()))
+
+
+def test_the_example_holds_the_defaults_and_every_key():
+    text = (PUZZLES / "robot.toml").read_text(encoding="utf-8")
+    assert parse(text) == parse("") == Profile()
+    uncommented = parse(re.sub(r"(?m)^# (?=\w+ = |\[)", "", text))
+    assert uncommented.sensors == Sensors()
+    assert uncommented.footprint() == Profile().footprint()
+    manual = (ROOT / "docs" / "robot.md").read_text(encoding="utf-8")
+    for key in (key.name for section in SECTIONS.values() for key in fields(section)):
+        assert f"{key} = " in text
+        assert f"`{key}`" in manual
+
+
+def test_the_default_shape():
+    assert Profile().footprint(loaded=True) == (
+        (-70, 55, -80, 80),
+        (55, 142, -50, 50),
+        (78, 142, -32, 32),
+    )
+
+
+def test_a_format_1_profile_still_opens():
+    robot = parse_profile(read_source(FIXTURES / "v1" / "robot.toml"))
+    assert (robot.gripper.tip, robot.hub.gyro_port, robot.sensors.per_generation) == (150, "S2", 2)
+
+
+def test_a_profile_as_people_type_it():
+    text = """[Drive]\r\nLeft-Port = “Port.d”\r\nleft_direction = "anti-clockwise"\r
+        wheel_diameter_mm = "62,4"\r\n[gripper]\r\nduty_limit_percent = 50.0\r
+        [table]\r\nwalls = False"""
+    robot = parse_profile(Source("robot.toml", codecs.BOM_UTF16_LE + text.encode("utf-16-le")))
+    assert robot == Profile(
+        drive=Drive(left_port="D", wheel_diameter_mm=62.4), gripper=Gripper(duty_limit_percent=50)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[drive]\nspeed_mm_s = 500", "line 2: drive.speed_mm_s.*beyond the motors: 488 at most"),
+        ("[drive]\nturn_rate_deg_s = 501", "drive.turn_rate_deg_s.*500 at most"),
+        ("[drive]\nwheel_diameter_mm = 20", "drive.speed_mm_s.*20 mm wheels"),
+        ("[drive]\nacceleration_mm_s2 = 20000", "drive.acceleration_mm_s2.*beyond the motors"),
+        ("[drive]\nspeed_mm_s = 0", "drive.speed_mm_s.*from 5 to"),
+        ("[drive]\nsettle_s = nan", "drive.settle_s.*finite"),
+        ("[drive]\naxle_track_mm = 170", "drive.axle_track_mm.*body.width_mm"),
+        ("[drive]\nsped_mm_s = 100", "line 2.*did you mean 'speed_mm_s'"),
+        ("[drve]", "did you mean 'drive'"),
+        ("reach_mm = 100", r"belongs in a section, such as \[gripper\]"),
+        ("[gripper]\nport = 'A'", "line 2: gripper.port.*drive.left_port"),
+        ("[gripper]\nport = 'G'", "gripper.port.*one of A, B"),
+        ("[gripper]\nreach_mm = 96", "gripper.reach_mm.*97 or more"),
+        ("[gripper]\ntip_mm = 70", "gripper.tip_mm"),
+        ("[gripper]\nwidth_mm = 60", "gripper.width_mm"),
+        ("[gripper]\nspeed_deg_s = 1500", "gripper.speed_deg_s.*beyond the motors"),
+        ("[gripper]\nopen_deg = 20", "gripper.tower_deg"),
+        ("[start]\nheading_deg = 45", "start.heading_deg"),
+        ("[sensors]\nleft_port = 'C'", "sensors.left_port.*gripper.port"),
+        ("[sensors]\nahead_mm = 200", "sensors.ahead_mm"),
+        ("[sensors]\nwhite_percent = 15", "sensors.white_percent"),
+        ("[hub]\nmodel = 'technic'", "hub.model.*prime, inventor, ev3"),
+        ("format = 2", "upgrade"),
+    ],
+)
+def test_an_impossible_profile_is_refused_by_its_key(text, message):
+    with pytest.raises(InputError, match=message) as caught:
+        parse(text)
+    assert caught.value.file == "robot.toml"
