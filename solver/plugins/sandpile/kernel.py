@@ -12,8 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from solver.core import machine_code
 from solver.core.cores import worker_count
-from solver.plugins.sandpile import machine_code
 from solver.plugins.sandpile.checkerboard import Checkerboard
 from solver.plugins.sandpile.fold import Array
 
@@ -24,7 +24,7 @@ _LONGEST_BURST = 1 << 29  # cell updates for each thread: some tens of milliseco
 _VISIT_COST = 32  # to pass a sleeping block takes as long as to update this many cells
 _DEPTH = 8  # half-sweeps that follow one another down the band, while its blocks are in the cache
 _LINE = 64  # each flag has a cache line to itself, so that cores do not fight over it
-_SOLO_BURSTS = 8
+_SOLO_BURSTS = 4
 
 
 def is_compiled() -> bool:

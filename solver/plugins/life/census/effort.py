@@ -10,7 +10,7 @@ from solver.plugins.life.census.search import Search, cell_count, pin_masks, tow
 
 # One core's seconds for each symmetry class of candidates, from the benchmarks.
 _SECONDS_EACH = {"sat": 6e-6, "sweep": 2.5e-9}
-_SWEEP_START_SECONDS = 0.7
+_SWEEP_START_SECONDS = 0.4
 _FAR_QUICKER = 4
 _LONG_SECONDS = 3600
 _UNREASONABLE_SECONDS = 86_400

@@ -15,6 +15,7 @@ from solver.core.stopping import Stop
 from solver.plugins.life.board import spell_size
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
+from solver.plugins.life.census.bitboards import sift
 from solver.plugins.life.census.cubes import Block, Cubes, Harvest
 from solver.plugins.life.census.effort import free_units
 from solver.plugins.life.census.requirements import kept_motions
@@ -25,7 +26,7 @@ from solver.plugins.life.symmetry import Permutation, moved
 _GROUP = 16
 _CANDIDATES_PER_CUBE = 2**25
 _CANDIDATES_PER_CALL = 2**22  # also the most boards that one call can return
-_WORTH_COMPILING = 100_000  # the plain simulator gets through fewer before Numba has loaded
+_WORTH_COMPILING = 100_000  # the plain simulator gets through fewer before Numba has compiled
 
 
 class SweepEngine:
@@ -61,8 +62,6 @@ class SweepEngine:
         if self.cubes.candidates < _WORTH_COMPILING:
             boards = (heads[:, None, None] | middles[:, None] | tails).ravel()
             return boards[meets(boards, self._search)]
-        from solver.plugins.life.census.bitboards import sift
-
         return sift(heads, middles, tails, self._search)
 
     def _blocks(self) -> Iterator[Block[tuple[int, int]]]:
