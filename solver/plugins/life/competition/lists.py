@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from solver.core.documents import Fields, as_text, read_json, read_toml
 from solver.core.errors import InputError, blaming, quoted
-from solver.core.limits import MAX_LISTED_BOARDS, within
+from solver.core.limits import MAX_DOCUMENT_BYTES, MAX_LISTED_BOARDS, within
 from solver.core.numbers import parse_size
 from solver.core.source import Source, read_source
 from solver.plugins.life import contest
@@ -58,8 +58,9 @@ def boards_in(
 
 def _read_list(source: Source) -> BoardList | None:
     """The boards that a file lists, or None where it is no list."""
-    lines = [(number, line.strip()) for number, line in enumerate(source.lines, 1) if line.strip()]
     with blaming(source.name):
+        within(len(source.data), MAX_DOCUMENT_BYTES, "bytes in a file of boards")
+        lines = [(at, line.strip()) for at, line in enumerate(source.lines, 1) if line.strip()]
         if _JSON_OBJECT.match(source.text):
             listed = _from_json(source, lines)
         elif _TOML_LIST.search(source.text):

@@ -1,0 +1,42 @@
+"""Fills the templates. Every value is escaped, so a team's name is only ever text."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from solver.core.terminal import printable
+from solver.plugins.life import contest
+from solver.plugins.life.board import Board
+from solver.robot import table
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def clock(seconds: float) -> str:
+    minutes, tenths = divmod(int(round(seconds, 3) * 10 + 0.5), 600)  # halves go up, as in watch.js
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("solver.plugins.life.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_finished,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(Board=Board, contest=contest, mm=table)
+    environment.filters["clock"] = clock
+    return environment
+
+
+def _finished(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:.2f}".rstrip("0").rstrip(".")
+    # XML has no way to hold a control character. Markup, which is a kind of str, is left alone.
+    return printable(value) if type(value) is str else value

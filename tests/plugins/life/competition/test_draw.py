@@ -1,0 +1,93 @@
+import json
+import os
+import tomllib
+from itertools import combinations
+
+import pytest
+
+from solver import InputError, TooFewBoardsError, draw_boards
+from solver.plugins.life.rounds.planning import plan_rounds
+from solver.robot.profile import Drive, Profile
+from tests.commands import FIXTURES, solver
+from tests.plugins.life.competition.reference import (
+    BOARD,
+    cells_of,
+    generations,
+    images,
+    moves,
+    spelt,
+)
+
+SLOWEST = "..#.#/#.##./...##/...../##..#"
+BLINKERS = sorted(
+    {
+        image
+        for row in (1, 2, 3)
+        for col in (0, 1, 2)
+        for image in images(spelt({(row, col), (row, col + 1), (row, col + 2)}))
+    }
+)
+
+
+@pytest.mark.parametrize("seed", [1, "Żubry"])
+def test_a_draw_is_fair(seed):
+    draw = draw_boards(4, seed=seed, max_time=200)
+    boards = [str(each.board) for each in draw.boards]
+    assert len({images(board) for board in boards}) == 4
+    for each, board, plan in zip(draw.boards, boards, plan_rounds(boards), strict=True):
+        assert {40 * len(cells_of(later)) for later in generations(board)} == {draw.score}
+        assert each.moves == moves(board)
+        assert plan.score == draw.score
+        assert each.seconds == round(plan.seconds, 1) <= 200
+    for a, b in combinations(draw.boards, 2):
+        assert abs(a.moves - b.moves) <= 2
+        assert round(abs(a.seconds - b.seconds), 1) <= 10
+
+
+def test_a_seed_gives_the_same_bytes_for_ever():
+    arguments = ["3", "--seed", " spring  final", "--towers", "10", "--max-time", "3:00"]
+    done = solver("life", "draw", *arguments, env=os.environ | {"PYTHONHASHSEED": "random"})
+    assert done.stdout == (FIXTURES / "v1" / "life-draw.toml").read_text(encoding="utf-8")
+
+
+def test_a_new_seed_is_recorded_and_the_draw_passes_straight_on():
+    text = solver("life", "draw", "2", "--towers", "3").stdout
+    draw = tomllib.loads(text)
+    boards = [each["board"] for each in draw["boards"]]
+    again = draw_boards(2, seed=draw["seed"], among=BLINKERS)
+    assert [str(each.board) for each in again.boards] == boards
+    for command in ("sheet", "export"):
+        output = solver("life", command, "-", stdin=text).stdout
+        assert all(board in output for board in boards)
+
+
+def test_too_few_boards_are_counted():
+    arguments = ["9", "--towers", "3", "--time-spread", "5:00", "--json"]
+    done = solver("life", "draw", *arguments, code=1)
+    classes = len({images(board) for board in BLINKERS})
+    answer = json.loads(done.stdout)
+    assert (answer["status"], answer["result"]["available"]) == ("impossible", classes)
+    assert f"has {classes} boards, not 9" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        pytest.param({"among": [SLOWEST]}, id="it overruns"),
+        pytest.param({"among": ["##.../##.../...../...../....."]}, id="it is still"),
+        pytest.param({"among": [BOARD], "robot": Profile(drive=Drive(speed_mm_s=40))}, id="slow"),
+    ],
+)
+def test_a_board_that_cannot_be_played_is_never_drawn(options):
+    with pytest.raises(TooFewBoardsError) as refusal:
+        draw_boards(1, seed=1, **options)
+    assert refusal.value.available == 0
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"count": 0}, {"seed": " "}, {"seed": "\x1b"}, {"move_spread": -1}, {"max_time": 301}],
+)
+def test_a_senseless_request_is_refused(options):
+    with pytest.raises(InputError):
+        draw_boards(**{"count": 1, "seed": 1} | options)

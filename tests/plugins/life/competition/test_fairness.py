@@ -1,0 +1,59 @@
+import random
+from itertools import combinations
+
+import pytest
+
+from solver.plugins.life.board import Board
+from solver.plugins.life.competition.fairness import Candidate, choose_fair
+
+SPREADS = {"move_spread": 1, "time_spread": 4}
+
+
+def invented(chance, count):
+    """Candidates and their times. As in a census, a class has one score and one move count."""
+    classes = [
+        (Board(5, 5, bits), chance.choice([200, 400]), chance.randint(10, 13)) for bits in range(8)
+    ]
+    candidates = [Candidate(Board(5, 5, bits), *chance.choice(classes)) for bits in range(count)]
+    return candidates, {each.board: chance.choice([None, *range(12)]) for each in candidates}
+
+
+def is_fair(chosen, times):
+    return all(times[each.board] is not None for each in chosen) and all(
+        a.score == b.score
+        and a.symmetry_class != b.symmetry_class
+        and abs(a.moves - b.moves) <= SPREADS["move_spread"]
+        and abs(times[a.board] - times[b.board]) <= SPREADS["time_spread"]
+        for a, b in combinations(chosen, 2)
+    )
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_it_finds_as_many_as_trying_every_subset(seed):
+    candidates, times = invented(random.Random(seed), 13)
+    most = max(
+        size
+        for size in range(9)
+        if any(is_fair(chosen, times) for chosen in combinations(candidates, size))
+    )
+    for count in range(1, 10):
+        chosen = choose_fair(candidates, count, seed=str(seed), timer=times.get, **SPREADS)
+        assert len(chosen) == min(count, most)
+        assert is_fair(chosen, times)
+
+
+def test_the_seed_alone_decides_and_every_board_has_a_chance():
+    candidates = [Candidate(Board(5, 5, bits), Board(5, 5, bits), 400, 12) for bits in range(12)]
+
+    def chosen(boards, seed):
+        return choose_fair(boards, 3, seed=str(seed), timer=lambda board: 100, **SPREADS)
+
+    assert chosen(candidates, 1) == chosen(candidates[::-1], 1) != chosen(candidates, 2)
+    assert {each for seed in range(40) for each in chosen(candidates, seed)} == set(candidates)
+
+
+def test_it_times_only_the_boards_that_it_needs():
+    candidates = [Candidate(Board(5, 5, bits), Board(5, 5, bits), 400, 12) for bits in range(500)]
+    timed = []
+    choose_fair(candidates, 4, seed="1", timer=lambda board: timed.append(board) or 1, **SPREADS)
+    assert len(timed) == 4

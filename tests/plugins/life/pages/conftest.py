@@ -1,0 +1,38 @@
+import os
+import shutil
+
+import pytest
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chosen = os.environ.get("SOLVER_CHROMIUM")
+    program = chosen or next(filter(None, map(shutil.which, _NAMES)), None)
+    if not program:
+        pytest.skip("no Chromium on PATH; install one, or name it in SOLVER_CHROMIUM")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which(program) or program)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file. The test fails if the page has an error, or asks for anything but itself."""
+    context, faults = browser.new_context(offline=True), []
+
+    def open_page(path):
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("request", lambda sent: sent.url == path.as_uri() or faults.append(sent.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    context.close()
+    assert faults == []

@@ -1,0 +1,154 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.commands import ROOT, refusal, solver
+from tests.plugins.life.competition.reference import BOARD, generations
+from tests.plugins.life.pages.drawings import table_board
+
+TEAM = "Żubry <b> =1+1 </script> & ]]>"
+IDEAL = generations(BOARD)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("watch")
+    solver("life", "plan", BOARD, "--json", "-o", folder / "plan.json")
+    for name in ("round.html", "round.svg"):
+        solver("life", "watch", folder / "plan.json", "--team", TEAM, "-o", folder / name)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def step_ends(folder):
+    """Each step of the plan and when it ends, timed here from the default robot's figures."""
+    ends, clock = [], 0
+    for step in json.loads((folder / "plan.json").read_text(encoding="utf-8"))["steps"]:
+        if step["op"] in ("straight", "turn"):
+            speed, rate = (195, 733) if "mm" in step else (166, 750)
+            way = abs(step.get("mm") or step["deg"])
+            clock += 0.025
+            clock += (
+                way / speed + speed / rate if way > speed**2 / rate else 2 * (way / rate) ** 0.5
+            )
+        else:
+            clock += 1 if step["op"] == "beep" else 0.7
+        ends.append((step, clock))
+    return ends
+
+
+def beeps(step_ends):
+    return [end for step, end in step_ends if step["op"] == "beep"]
+
+
+def slide(page, seconds):
+    page.locator("#time").fill(f"{round(seconds, 3):g}")
+
+
+def robot_pose(page):
+    return page.evaluate(
+        """() => {
+            const at = document.getElementById("robot").transform.baseVal.consolidate().matrix;
+            return [at.e, at.f];
+        }"""
+    )
+
+
+def test_the_slider_finds_the_right_towers_clock_and_score_at_each_beep(visit, folder, step_ends):
+    page = visit(folder / "round.html")
+    assert len(beeps(step_ends)) == 8
+    for generation, time in enumerate([0, *beeps(step_ends)]):
+        slide(page, time)
+        assert table_board(page, "#towers .tower") == IDEAL[generation]
+        assert page.inner_text("#score") == str(50 * generation)
+        minutes, seconds = page.inner_text("#clock").split(":")
+        assert 60 * int(minutes) + float(seconds) == pytest.approx(time, abs=0.051)
+
+
+def test_the_robot_moves_between_steps_and_carries_a_tower(visit, folder, step_ends):
+    page = visit(folder / "round.html")
+    assert robot_pose(page) == [-220, 0]
+    index = next(i for i, (step, _) in enumerate(step_ends) if i and step["op"] == "straight")
+    began, ended = step_ends[index - 1][1], step_ends[index][1]
+    poses = []
+    for time in (began, (began + ended - 0.025) / 2, ended):
+        slide(page, time)
+        poses.append(robot_pose(page))
+    assert poses[0] != poses[2]
+    assert poses[1] == pytest.approx([(a + b) / 2 for a, b in zip(*poses[::2], strict=True)], abs=1)
+    assert not page.locator("#held").is_visible()
+    slide(page, next(end for step, end in step_ends if step["op"] == "grab"))
+    assert page.locator("#held").is_visible()
+    assert page.locator("#towers .tower").count() == 9
+
+
+def test_the_table_and_the_robot_are_to_scale(visit, folder):
+    page = visit(folder / "round.html")
+
+    def height(selector):
+        return page.locator(selector).first.evaluate(
+            "(shape) => shape.getBoundingClientRect().height"
+        )
+
+    parts = [".cell", "#towers .tower", "#robot .body", "#robot .jaws"]
+    millimetres = [1520 * height(part) / height(".mat") for part in parts]
+    assert millimetres == pytest.approx([200, 64, 160, 100], abs=0.5)
+
+
+def test_play_pause_and_the_other_controls(visit, folder):
+    page = visit(folder / "round.html")
+    page.clock.install()
+    page.click("#play")
+    page.clock.run_for(1000)
+    page.click("text=Pause")
+    paused_at = page.input_value("#time")
+    page.clock.run_for(1000)
+    assert page.input_value("#time") == paused_at != "0"
+    page.click("text=Beep 5")
+    assert table_board(page, "#towers .tower") == IDEAL[5]
+    page.keyboard.press("ArrowLeft")
+    assert page.inner_text("#score") == "200"
+    page.click("#play")
+    page.clock.run_for(100)
+    page.clock.fast_forward(300_000)
+    assert (page.inner_text("#play"), page.inner_text("#score")) == ("Play", "400")
+
+
+def test_a_name_stays_text_in_the_page(visit, folder):
+    page = visit(folder / "round.html")
+    assert page.inner_text("h1") == page.title() == TEAM
+
+
+def test_the_picture_shows_the_right_towers_at_each_beep(visit, folder, step_ends):
+    page = visit(folder / "round.svg")
+    page.evaluate("document.documentElement.pauseAnimations()")
+    for generation, time in enumerate([0.5, *beeps(step_ends)]):
+        page.evaluate("(time) => document.documentElement.setCurrentTime(time)", (time - 0.5) / 5)
+        assert table_board(page, ".standing") == IDEAL[generation]
+
+
+def test_a_name_stays_text_in_the_picture(tmp_path):
+    solver("life", "watch", BOARD, "--team", TEAM + "\x07", "-o", tmp_path / "round.svg")
+    assert TEAM + r"\x07" in ElementTree.parse(tmp_path / "round.svg").getroot().itertext()
+
+
+@pytest.mark.parametrize("good_steps", [[], [{"op": "straight", "mm": 440}]])
+def test_a_faulty_plan_is_shown_up_to_its_bad_step(visit, tmp_path, good_steps):
+    plan = json.dumps({"board": BOARD, "steps": [*good_steps, {"op": "release"}]})
+    for name in ("round.svg", "round.html"):
+        solver("life", "watch", "-", "-o", tmp_path / name, stdin=plan, code=1)
+        page = visit(tmp_path / name)
+    assert f"Step {len(good_steps) + 1} (release)" in page.inner_text("#fault")
+    assert table_board(page, "#towers .tower") == BOARD
+
+
+def test_what_cannot_be_shown_is_refused(tmp_path):
+    assert ".svg" in refusal("life", "watch", BOARD, "-o", tmp_path / "round.gif")
+    assert "2 boards" in refusal("life", "watch", "-", stdin=f"{BOARD}\n{IDEAL[1]}\n")
+
+
+def test_the_picture_in_the_docs_is_up_to_date(tmp_path):
+    solver("life", "watch", BOARD, "-o", tmp_path / "round.svg")
+    drawn, kept = (folder / "round.svg" for folder in (tmp_path, ROOT / "docs"))
+    assert drawn.read_text(encoding="utf-8") == kept.read_text(encoding="utf-8")
