@@ -31,6 +31,9 @@ if TYPE_CHECKING:
     from solver.plugins.life.census.taking import enumerate_boards as enumerate_boards
     from solver.plugins.life.check import BoardCheck as BoardCheck
     from solver.plugins.life.check import check_board as check_board
+    from solver.plugins.life.competition.draw import TooFewBoardsError as TooFewBoardsError
+    from solver.plugins.life.competition.draw import draw_boards as draw_boards
+    from solver.plugins.life.competition.draw_files import Draw as Draw
     from solver.plugins.life.rule import Rule as Rule
     from solver.plugins.life.scoring import Score as Score
     from solver.plugins.life.scoring import score_round as score_round
@@ -52,6 +55,8 @@ _EXPORTS = {
     "solver.plugins.life.census.search": ["Pin", "Search"],
     "solver.plugins.life.census.taking": ["Census", "enumerate_boards"],
     "solver.plugins.life.check": ["BoardCheck", "check_board"],
+    "solver.plugins.life.competition.draw": ["TooFewBoardsError", "draw_boards"],
+    "solver.plugins.life.competition.draw_files": ["Draw"],
     "solver.plugins.life.rule": ["Rule"],
     "solver.plugins.life.scoring": ["Score", "score_round"],
     "solver.core.errors": ["InputError", "InputWarning", "SolverError"],
