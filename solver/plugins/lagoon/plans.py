@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from string import hexdigits
 
 import numpy as np
 
@@ -21,10 +22,8 @@ Step = tuple[int, int, int, int]
 
 _COLOUR = re.compile(r"\(?\s*(?:#|0x)?([0-9a-f]{6})\s*\)?", re.IGNORECASE)
 _COMMENT = re.compile(r"\s(?:#\s|//).*")
-_TIDY_PLANS = {  # by the characters that follow the metres
-    10: re.compile(r"(?:[RDLU] [0-9]{1,18}+ \(#[0-9a-f]{6}\)\n)++"),
-    0: re.compile(r"(?:[RDLU] [0-9]{1,18}+\n)++"),
-}
+_PLAIN_STEP = rb"[ \t,;\n]*+[rdlu][ \t,;]*+[0-9]{1,18}+[ \t,;]*+"
+_PLAIN_COLOUR = rb"(?:\(#[0-9a-f]{6}\)|#[0-9a-f]{6})[ \t,;]*+"
 
 
 @dataclass(frozen=True)
@@ -52,10 +51,10 @@ class Plan:
 def read_plan(source: Source) -> Plan:
     with blaming(source.name):
         within(source.text.count("\n"), MAX_DIG_STEPS, "lines")
-        text = source.text.rstrip("\n") + "\n"
-        for tail, pattern in _TIDY_PLANS.items():
-            if pattern.fullmatch(text):
-                return _read_tidy(text, tail)
+        text = source.text.rstrip(" \t,;\n").encode().lower() + b"\n"
+        for colour in (_PLAIN_COLOUR, b""):
+            if re.fullmatch(b"(?:%b%b\n)++" % (_PLAIN_STEP, colour), text):
+                return _read_plain(text, coloured=bool(colour))
         return Plan.of(_steps_in(source))
 
 
@@ -102,22 +101,28 @@ def _is_cell(cell: str) -> bool:
     return cell.lower() in DIRECTION_NAMES or is_number(cell) or bool(_COLOUR.fullmatch(cell))
 
 
-def _read_tidy(text: str, tail: int) -> Plan:
-    """Read a plan in exactly the published form, a column of characters at a time."""
-    data = np.frombuffer(text.encode("ascii"), np.uint8)
+def _read_plain(text: bytes, *, coloured: bool) -> Plan:
+    """Read a plan of one plain step a line, a column of characters at a time."""
+    data = np.frombuffer(text.translate(None, b" \t,;(#)"), np.uint8)
     ends = np.flatnonzero(data == ord("\n"))
     starts = np.append(0, ends[:-1] + 1)
-    value_of = np.zeros(128, np.int8)
-    for alphabet in (DIRECTIONS, "0123456789abcdef"):
-        value_of[list(alphabet.encode())] = range(len(alphabet))
+    filled = np.flatnonzero(ends > starts)
+    starts, ends = starts[filled], ends[filled]
 
-    def number(first: Array, stop: Array, base: int) -> Array:
+    def values(places: Array, alphabet: str) -> Array:
+        """The place of each character in the alphabet, or 0."""
+        table = np.zeros(128, np.int8)
+        table[list(alphabet.encode())] = range(len(alphabet))
+        return table.take(data.take(places))
+
+    def number(first: Array, stop: Array, alphabet: str) -> Array:
         total = np.zeros(len(ends), np.int64)
         for place in range(int((stop - first).max()), 0, -1):
-            # A shorter number reads the space before it again, whose value is 0.
-            total = total * base + value_of[data[np.maximum(stop - place, first - 1)]]
+            total *= len(alphabet)
+            total += values(np.maximum(stop - place, starts), alphabet)  # a direction counts as 0
         return total
 
-    colours = number(ends - 7, ends - 1, 16) if tail else np.full(len(ends), NO_COLOUR)
-    metres = number(starts + 2, ends - tail, 10)
-    return Plan(value_of[data[starts]], metres, colours, np.arange(1, len(ends) + 1))
+    tails = ends - 6 if coloured else ends
+    colours = number(tails, ends, hexdigits[:16]) if coloured else np.full(len(ends), NO_COLOUR)
+    metres = number(starts + 1, tails, hexdigits[:10])
+    return Plan(values(starts, DIRECTIONS.lower()), metres, colours, filled + 1)

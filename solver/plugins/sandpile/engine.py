@@ -15,7 +15,7 @@ import numpy as np
 
 from solver.core.limits import MAX_GRID_CELLS, MAX_PILE_GRAINS, within
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.sandpile.fold import Array, Axis, Fold
+from solver.plugins.sandpile.fold import Array, Axis, Fold, exact_sum
 from solver.plugins.sandpile.settle import settle
 from solver.plugins.sandpile.toppling import Toppler
 
@@ -38,8 +38,45 @@ def stabilise(
     grid: Array, *, with_odometer: bool = False, progress: Progress = no_progress
 ) -> Stable:
     """Topple a grid of non-negative integers: NumPy's, or Python's in an array of objects."""
+    window = _window(grid)
+    within_window = window and _stabilise_window(grid, window, with_odometer, progress)
+    return within_window or _stabilise_all(grid, with_odometer, progress)
+
+
+def _stabilise_window(
+    grid: Array, window: tuple[slice, slice], with_odometer: bool, progress: Progress
+) -> Stable | None:
+    """The result from the window alone, or None if any grain crosses from it into the rest."""
+    part = _stabilise_all(grid[window], True, progress)
+    assert part.odometer is not None
+    odometer = np.zeros(grid.shape, np.int64)
+    odometer[window] = part.odometer
+    edges = odometer[0], odometer[-1], odometer[:, 0], odometer[:, -1]
+    if part.lost != sum(map(exact_sum, edges)):
+        return None
+    stable = (grid & 3).astype(np.uint8)
+    stable[window] = part.grid
+    return Stable(stable, part.topplings, part.lost, odometer if with_odometer else None)
+
+
+def _window(grid: Array) -> tuple[slice, slice] | None:
+    """A small part of the grid that will probably hold all the toppling, if there is one."""
+    unstable = grid > 3
+    grains = exact_sum(grid[unstable])
+    if not 0 < grains < 2 * grid.size:
+        return None
+    reach = math.isqrt(grains) // 2 + 8
+    spans = []
+    for axis, length in enumerate(grid.shape):
+        used = np.flatnonzero(unstable.any(axis=1 - axis))
+        spans.append(slice(max(0, used[0] - reach), min(length, used[-1] + reach + 1)))
+    rows, cols = spans
+    return (rows, cols) if 2 * grid[rows, cols].size <= grid.size else None
+
+
+def _stabilise_all(grid: Array, with_odometer: bool, progress: Progress) -> Stable:
     if grid.shape[1] > grid.shape[0]:
-        turned = stabilise(grid.T, with_odometer=with_odometer, progress=progress)
+        turned = _stabilise_all(grid.T, with_odometer, progress)
         turned_odometer = None if turned.odometer is None else turned.odometer.T
         return Stable(turned.grid.T, turned.topplings, turned.lost, turned_odometer)
 
@@ -68,7 +105,7 @@ def stabilise(
 def pile(grains: int, *, progress: Progress = no_progress) -> Stable:
     """One pile on an unbounded grid, cropped to its grains."""
     within(grains, MAX_PILE_GRAINS, "grains in one pile")
-    reach = int(0.365 * math.sqrt(grains)) + 3  # large piles reach about 0.357 times the root
+    reach = int(0.368 * math.sqrt(grains)) + 3  # large piles reach about 0.364 times the root
     while (result := stabilise(heap(grains, 2 * reach + 1), progress=progress)).lost:
         reach += reach // 8 + 1
     margin = min(np.flatnonzero(result.grid.any(axis=0)), default=reach)

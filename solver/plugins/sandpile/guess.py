@@ -49,19 +49,27 @@ def _whole(values: Array) -> Array:
 
 def resample(values: Array, source: Fold, target: Fold) -> Array:
     """The mean of `values` over each cell of another grid, with the edges of the two aligned."""
-    values = _resample_rows(values.T, source.cols, target.cols).T
-    return np.ascontiguousarray(_resample_rows(values, source.rows, target.rows))
+    steps = [(0, source.rows, target.rows), (1, source.cols, target.cols)]
+    if target.rows.length > source.rows.length:
+        steps.reverse()  # picking columns is the slower step, so it gets the smaller array
+    values = values.astype(float)
+    for axis, old, new in steps:
+        values = _resample_along(values, axis, old, new)
+    return values
 
 
-def _resample_rows(values: Array, source: Axis, target: Axis) -> Array:
+def _resample_along(values: Array, axis: int, source: Axis, target: Axis) -> Array:
     # Grains vanish at the centres of the cells just outside, so a grid spans length + 1.
     scale = (source.length + 1) / (target.length + 1)
     edges = (np.arange(target.kept + 1) + 0.5) * scale - 0.5
     low, high = edges[:-1], edges[1:]
-    rows = source.unfold(np.arange(source.kept), 0)
-    result = np.zeros((target.kept, values.shape[1]))
+    kept_line = source.unfold(np.arange(source.kept), 0)
+    shape = (target.kept, values.shape[1]) if axis == 0 else (len(values), target.kept)
+    result, part = np.zeros(shape), np.empty(shape)
     for offset in range(int(scale) + 2):
-        row = np.floor(low) + offset
-        share = (np.minimum(high, row + 1) - np.maximum(low, row)).clip(0) / scale
-        result += share[:, None] * values[rows.take(row.astype(int), mode="clip")]
+        line = np.floor(low) + offset
+        share = (np.minimum(high, line + 1) - np.maximum(low, line)).clip(0) / scale
+        values.take(kept_line.take(line.astype(int), mode="clip"), axis, part, mode="clip")
+        part *= np.expand_dims(share, 1 - axis)
+        result += part
     return result

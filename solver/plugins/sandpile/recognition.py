@@ -19,7 +19,7 @@ def is_npy(source: Source) -> bool:
 
 def is_keyed(source: Source) -> bool:
     """Whether the file is a JSON object, and not Mathematica's braces."""
-    return bool(re.match(r'\s*\{\s*"[^\W\d]', source.text))
+    return bool(re.search(r'\{\s*+"[^\W\d]', source.text[:_SAMPLE]))
 
 
 def recognise(source: Source) -> Fit:

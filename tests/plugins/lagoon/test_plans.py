@@ -55,15 +55,15 @@ def test_version_1_files_still_open():
     assert counts((FIXTURES / "v1" / "lagoon.txt").read_text(encoding="utf-8")) == COUNTS
 
 
-@pytest.mark.parametrize("colour", [" (#{:06x})", ""])
+@pytest.mark.parametrize("colour", [" (#{:06x})", "\t#{:06X}", ""])
 def test_the_quick_reader_agrees_with_the_general_one(colour):
-    chance = random.Random(1)
+    chance, ends = random.Random(1), ["\n", " \n\t", "\n \n"]
     text = "".join(
         f"{chance.choice('RDLU')} {chance.randrange(10 ** chance.randint(1, 18))}"
-        f"{colour.format(chance.randrange(1 << 24))}\n"
+        f"{colour.format(chance.randrange(1 << 24))}{chance.choice(ends)}"
         for _ in range(500)
     )
-    quick, general = (vars(read_plan(Source("plan", t.encode()))) for t in (text, text.lower()))
+    quick, general = (vars(read_plan(Source("plan", t.encode()))) for t in (text, text + "# end"))
     assert {k: v.tolist() for k, v in quick.items()} == {k: v.tolist() for k, v in general.items()}
 
 

@@ -64,6 +64,17 @@ def test_the_largest_unsigned_values_and_an_odometer_wider_than_its_grid():
         assert result.odometer.tolist() == odometer.tolist()
 
 
+@pytest.mark.parametrize("background", [1, 3, 4])
+@pytest.mark.parametrize("at", [(0, 0), (2, 40), (30, 50), (59, 89)])
+def test_a_small_pile_on_a_large_grid_whether_or_not_it_stays_near(at, background):
+    grid = np.random.default_rng(at).integers(background // 2, background, (60, 90))
+    grid[at] = 300
+    stable, odometer = in_rounds(grid)
+    result = solver.stabilise(grid, odometer=True)
+    assert (result.grid.tolist(), result.odometer.tolist()) == (stable.tolist(), odometer.tolist())
+    assert result.lost == grid.sum() - stable.sum()
+
+
 def test_a_flat_list_stays_flat():
     assert solver.stabilise([2, 3, 5, 2, 2, 0], shape=(2, 3)).grid == [3, 0, 2, 2, 3, 1]
 

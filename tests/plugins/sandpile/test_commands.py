@@ -104,16 +104,21 @@ def test_a_small_input_never_waits_for_the_compiler(tmp_path):
 
 
 def test_compiled_code_is_kept_and_a_torn_or_unwritable_cache_is_survived(tmp_path):
-    job = """
-import numpy
+    start = """
+import os, numpy
 from solver.plugins.sandpile import fold, kernel, toppling
 kernel.CELL_TYPES = ("int8",)
+"""
+    job = """
 grid = numpy.array([[4, 5], [2, 3]])
 assert toppling.Toppler(patience=0).topple(grid, fold.Fold.of(grid)).tolist() == [[1, 1], [1, 1]]
 """
-    assert b"numba" in modules_after(job, tmp_path)
-    assert modules_after(job, tmp_path) == {b"llvmlite"}
+    assert b"numba" in modules_after(start + job, tmp_path)
+    assert modules_after(start + job, tmp_path) == {b"llvmlite"}
     (kept,) = tmp_path.iterdir()
     kept.write_bytes(kept.read_bytes()[:-9])
-    assert b"numba" in modules_after(job, tmp_path)
-    assert b"numba" in modules_after(job, kept / "not a folder")
+    faults = f"""
+assert not kernel.is_compiled()
+os.environ["NUMBA_CACHE_DIR"] = {str(kept / "below a file")!r}
+"""
+    assert b"numba" in modules_after(start + faults + job, tmp_path)

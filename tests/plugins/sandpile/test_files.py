@@ -120,6 +120,7 @@ def test_an_assumed_shape_is_told(text):
         answer(text)
 
 
+@pytest.mark.filterwarnings("ignore::solver.InputWarning")
 @pytest.mark.parametrize(
     ("text", "fit"),
     [
