@@ -25,13 +25,13 @@ def column(page, title):
 
 def test_each_class_has_a_row_with_its_generations_and_figures(visit, gallery):
     page = visit(gallery)
-    assert page.inner_text("h1") == "6 boards in 4 symmetry classes"
+    assert page.inner_text("h1") == "8 boards in 4 symmetry classes"
     classes = [SLOWEST, QUICKEST, BLINKER, DYING]
     for row, board in zip(page.locator("tbody tr").all(), classes, strict=True):
         shown = [small_board(svg) for svg in row.locator("svg").all()]
         assert shown[0] in images(board)
         assert shown == generations(shown[0])
-    assert column(page, "Boards") == ["1", "2", "2", "1"]
+    assert column(page, "Boards") == ["1", "4", "2", "1"]
     assert column(page, "Score") == ["400", "320", "120", "0"]
     assert column(page, "Moves")[:3] == [str(moves(board)) for board in classes[:3]]
     assert page.locator("td.late").count() == 4  # one board overruns, and one has no plan
