@@ -34,6 +34,15 @@ if TYPE_CHECKING:
     from solver.plugins.life.competition.draw import TooFewBoardsError as TooFewBoardsError
     from solver.plugins.life.competition.draw import draw_boards as draw_boards
     from solver.plugins.life.competition.draw_files import Draw as Draw
+    from solver.plugins.life.rounds.export import export_plans as export_plans
+    from solver.plugins.life.rounds.files import read_plan as read_plan
+    from solver.plugins.life.rounds.files import read_profile as read_profile
+    from solver.plugins.life.rounds.plan import NoPlanError as NoPlanError
+    from solver.plugins.life.rounds.plan import Plan as Plan
+    from solver.plugins.life.rounds.planning import plan_round as plan_round
+    from solver.plugins.life.rounds.planning import plan_rounds as plan_rounds
+    from solver.plugins.life.rounds.replay import Replay as Replay
+    from solver.plugins.life.rounds.replay import replay_plan as replay_plan
     from solver.plugins.life.rule import Rule as Rule
     from solver.plugins.life.scoring import Score as Score
     from solver.plugins.life.scoring import score_round as score_round
@@ -45,6 +54,8 @@ if TYPE_CHECKING:
     from solver.plugins.sandpile.api import sandpile_steps as sandpile_steps
     from solver.plugins.sandpile.api import sandpile_sum as sandpile_sum
     from solver.plugins.sandpile.api import stabilise as stabilise
+    from solver.robot.profile import Profile as Profile
+    from solver.robot.steps import Step as Step
 
 _EXPORTS = {
     "solver.constraints.counters": ["require_count"],
@@ -73,6 +84,13 @@ _EXPORTS = {
         "sandpile_sum",
         "stabilise",
     ],
+    "solver.plugins.life.rounds.export": ["export_plans"],
+    "solver.plugins.life.rounds.files": ["read_plan", "read_profile"],
+    "solver.plugins.life.rounds.plan": ["NoPlanError", "Plan"],
+    "solver.plugins.life.rounds.planning": ["plan_round", "plan_rounds"],
+    "solver.plugins.life.rounds.replay": ["Replay", "replay_plan"],
+    "solver.robot.profile": ["Profile"],
+    "solver.robot.steps": ["Step"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
