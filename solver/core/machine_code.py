@@ -9,8 +9,9 @@ import ctypes
 import functools
 import hashlib
 import os
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +62,31 @@ def _compile(function: Loop, signature: Signature) -> Any:
         else getattr(numba, kind)
         for kind in signature
     ]
-    return numba.cfunc(numba.void(*arguments), error_model="numpy")(function)
+    if numba.config.DISABLE_JIT:
+        raise SolverError("this job needs Numba's compiler; unset NUMBA_DISABLE_JIT")
+    with _keeping_interrupts():
+        return numba.cfunc(numba.void(*arguments), error_model="numpy")(function)
+
+
+@contextmanager
+def _keeping_interrupts() -> Iterator[None]:
+    """LLVM calls back into Python, and a Ctrl-C that lands there would be printed and lost."""
+    usual, interrupted = sys.unraisablehook, False
+
+    def hook(unraisable: Any) -> None:
+        nonlocal interrupted
+        if unraisable.exc_type is KeyboardInterrupt:
+            interrupted = True
+        else:
+            usual(unraisable)
+
+    sys.unraisablehook = hook
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
+        if interrupted:  # it may also have broken the compilation
+            raise KeyboardInterrupt
 
 
 def _object_code(compiled: Any) -> bytes | None:

@@ -1,24 +1,35 @@
 """The sweep's inner loop, compiled for long plans."""
 
+import functools
 from typing import Any
 
 from numpy.typing import NDArray
 
-from solver.core.compiled import kernel
+from solver.core import machine_code
 
 Array = NDArray[Any]
 
 
-@kernel
 def apply(
     values: Array, widths: Array, starts: Array, stops: Array, amounts: Array, gains: Array
 ) -> None:
-    for i in range(len(gains)):
-        stretch, width = values[starts[i] : stops[i]], widths[starts[i] : stops[i]]
-        amount, gain = amounts[i], 0
-        for k in range(len(stretch)):
-            gain += (width[k] if stretch[k] == 0 else 0) - (
-                width[k] if stretch[k] == -amount else 0
-            )
-            stretch[k] += amount
+    _loop()(values, widths, starts, stops, amounts, gains, len(gains))
+
+
+@functools.cache
+def _loop() -> machine_code.Loop:
+    return machine_code.load(_apply_changes, (*["int64*"] * 6, "int64"))
+
+
+def _apply_changes(
+    values: Array, widths: Array, starts: Array, stops: Array, amounts: Array, gains: Array, n: int
+) -> None:
+    """Every array is a bare pointer."""
+    for i in range(n):
+        start, amount, gain = starts[i], amounts[i], 0
+        for offset in range(stops[i] - start):
+            k = start + offset
+            value, width = values[k], widths[k]
+            gain += (width if value == 0 else 0) - (width if value == -amount else 0)
+            values[k] = value + amount
         gains[i] = gain

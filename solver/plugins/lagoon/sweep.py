@@ -17,7 +17,7 @@ Array = NDArray[Any]
 
 _DUG = 1 << 32  # more than any winding number
 _CALL_COST = 2000  # NumPy's calls for one change take as long as this many stretches
-_WORTH_COMPILING = 500_000_000  # stretches: about the time that Numba takes to start
+_WORTH_COMPILING = 500_000_000  # stretches: NumPy would take about as long as the first compilation
 _BATCH = 20_000_000  # stretches between looks at Ctrl-C and the progress bar
 
 

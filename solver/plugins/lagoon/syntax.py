@@ -29,5 +29,7 @@ def recognise(source: Source) -> Fit:
     steps = sum(bool(_LINE_OF_STEPS.match(line)) for line in lines)
     if not steps:
         return Fit.NO
-    with_digits = sum(bool(re.search(r"\d", line)) for line in lines if line.lstrip()[0] != "#")
+    with_digits = sum(
+        bool(re.search(r"\d", line)) for line in lines if not line.lstrip().startswith("#")
+    )
     return Fit.YES if 2 * steps >= with_digits else Fit.DAMAGED

@@ -40,7 +40,10 @@ def pile(
     output: OutputFile = None,
     picture: PictureFile = None,
 ) -> None:
-    """Topple one pile on an unbounded grid, and crop it to its grains."""
+    """Topple one pile on an unbounded grid.
+
+    The result is cropped to its grains.
+    """
     from solver.plugins.sandpile import reports
 
     count = _grains(grains)

@@ -51,6 +51,12 @@ def test_a_title_is_passed_over_with_a_note(title):
         assert counts(f"{title}\n{written(LINES[0])}") == COUNTS
 
 
+def test_a_line_of_odd_white_space_is_blank():
+    text = written(LINES[0]) + "\n\x1f"
+    assert PLUGIN.recognise(Source("plan", text.encode())) == Fit.YES
+    assert counts(text) == COUNTS
+
+
 def test_version_1_files_still_open():
     assert counts((FIXTURES / "v1" / "lagoon.txt").read_text(encoding="utf-8")) == COUNTS
 
