@@ -27,7 +27,8 @@ _SPELLINGS = {"anticlockwise": "counterclockwise", "cw": "clockwise", "ccw": "co
 
 
 def parse_profile(source: Source) -> Profile:
-    data = read_toml(source)
+    if not (data := read_toml(source)):
+        raise source.error("it has no settings; for the default robot, leave out --robot")
     homes = {
         key.name: name for name, section in reversed(SECTIONS.items()) for key in fields(section)
     }

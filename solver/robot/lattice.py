@@ -16,7 +16,7 @@ from solver.graph import Symmetry
 from solver.robot.profile import Box, Profile
 from solver.robot.steps import Pose, Step, tidy
 from solver.robot.sweep import Footprint
-from solver.robot.table import EDGE_MM, PITCH_MM, Table
+from solver.robot.table import EDGE_MM, PITCH_MM, TOWER_MM, Table
 
 TICKS_PER_SECOND = 1_000_000
 """Searches count whole ticks, so that equal times are exactly equal."""
@@ -44,12 +44,16 @@ class Lattice:
     def __init__(self, profile: Profile, table: Table) -> None:
         self.profile, self.table = profile, table
         self._footprints = {loaded: Footprint(profile, loaded=loaded) for loaded in (False, True)}
+        loaded = self._footprints[True]
+        self.turning_room = math.ceil(loaded.radius + loaded.margin + TOWER_MM / 2)
+        """How far from a tower's centre, along a lane, the robot can turn right round."""
         self._width, self._height = table.centre(table.cells[-1])
         xs, ys = self._lanes(self._width), self._lanes(self._height)
         left, top, right, bottom = table.around(profile.table.room_mm)
+        reach = tidy(profile.gripper.reach_mm)
         docks = [
             [
-                Pose(*Pose(*table.centre(cell), heading).ahead(-profile.gripper.reach_mm), heading)
+                Pose(*Pose(*table.centre(cell), heading).ahead(-reach), heading)
                 for heading in _DIRECTIONS
             ]
             for cell in table.cells
@@ -83,7 +87,11 @@ class Lattice:
             loaded = self._footprints[True]
             back = max(math.hypot(*corner) for corner in loaded.corners if corner[0] <= 0)
             lanes |= {math.ceil(far + loaded.margin) - EDGE_MM for far in (back, loaded.radius)}
-        inside = [lane for lane in lanes if -room <= lane <= span + room]
+        if self.turning_room > PITCH_MM:
+            # Too long to turn on the cell next to a tower, so add lanes as near as it can turn.
+            centres = range(0, span + 1, PITCH_MM)
+            lanes |= {centre - self.turning_room for centre in centres}
+        inside = [tidy(lane) for lane in lanes if -room <= lane <= span + room]
         return {tidy(each) for lane in inside for each in (lane, span - lane)}
 
     def _symmetries(self) -> tuple[list[Symmetry], set[Symmetry]]:

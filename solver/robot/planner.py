@@ -1,7 +1,9 @@
 """Plans whole rounds: a series of arrangements to build, with a beep after each."""
 
+import gc
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -39,6 +41,18 @@ class Blocked:
     """Whether every order of the moves was tried."""
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A graph is many small objects that all stay, and scanning them costs a fifth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Planner:
     """Plans for one robot on one table. It shares its work between rounds, so keep it."""
 
@@ -50,6 +64,7 @@ class Planner:
         self._drafter = Drafter(motion)
         self._salvage = Salvage(self._drafter)
 
+    @_without_collecting()
     def plan(self, series: Sequence[int], *, limit_s: float, score: Score) -> Route | Blocked:
         """From `series[0]`, build each later arrangement; all hold equally many towers."""
         whole = self._whole(series)
@@ -100,4 +115,6 @@ class Planner:
             reason += " once it has made the other moves"
         if not frontier.complete:
             reason += " (so many towers move that not every order was tried)"
+        if self._lattice.profile.table.room_mm < (room := self._lattice.turning_room):
+            reason += f"; it needs a table.room_mm of {room} to turn beside an outer tower"
         return Blocked(generation, cell, reason, frontier.complete)

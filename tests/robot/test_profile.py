@@ -17,7 +17,7 @@ def parse(text):
 
 def test_the_example_holds_the_defaults_and_every_key():
     text = (PUZZLES / "robot.toml").read_text(encoding="utf-8")
-    assert parse(text) == parse("") == Profile()
+    assert parse(text) == parse("format = 1") == Profile()
     uncommented = parse(re.sub(r"(?m)^# (?=\w+ = |\[)", "", text))
     assert uncommented.sensors == Sensors()
     assert uncommented.footprint() == Profile().footprint()
@@ -76,6 +76,7 @@ def test_a_profile_as_people_type_it():
         ("[sensors]\nwhite_percent = 15", "sensors.white_percent"),
         ("[hub]\nmodel = 'technic'", "hub.model.*prime, inventor, ev3"),
         ("format = 2", "upgrade"),
+        ("", "no settings"),
     ],
 )
 def test_an_impossible_profile_is_refused_by_its_key(text, message):

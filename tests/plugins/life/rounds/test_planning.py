@@ -46,7 +46,7 @@ def test_a_random_robot_gets_a_clean_replay_or_an_explained_refusal(seed):
     [
         Profile(table=Surroundings(walls=True)),
         Profile(gripper=Gripper(reach_mm=97)),
-        Profile(gripper=Gripper(reach_mm=135), table=Surroundings(room_mm=280)),
+        Profile(gripper=Gripper(reach_mm=160), table=Surroundings(room_mm=280)),
         Profile(body=Body(width_mm=120, back_mm=40)),
         Profile(start=Start(x_mm=1075.5, y_mm=700, heading_deg=-90)),
     ],
