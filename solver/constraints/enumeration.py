@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 
-from pysat.solvers import Glucose4
+from pysat.solvers import Glucose4 as Solver
 
 from solver.constraints.formula import Formula
 from solver.core.errors import InputError
@@ -24,7 +24,7 @@ class Session:
     """
 
     def __init__(self, formula: Formula, over: Sequence[int], stop: Stop) -> None:
-        self._solver = Glucose4()
+        self._solver = Solver()
         self._over = over
         self._next_variable = formula.variable_count + 1
         self._scope: list[int] = []

@@ -32,10 +32,7 @@ def writing(path: Path | None) -> Iterator[Callable[[Content], None]]:
         yield _print
         return
     with reporting(path):
-        if is_input(path) and path.is_file():
-            raise SolverError(
-                "this is an input; choose another name for the output", file=str(path)
-            )
+        _refuse_input(path)
         target = Path(os.path.realpath(path))
         # A device or a pipe cannot be replaced, and has no old content to keep.
         direct = path.exists() and not path.is_file()
@@ -49,8 +46,10 @@ def writing(path: Path | None) -> Iterator[Callable[[Content], None]]:
 
     def put(content: Content) -> None:
         nonlocal used
-        used = True
         with reporting(path):
+            if not used:  # again, since the work may have read more files
+                _refuse_input(path)
+            used = True
             stream.writelines(_encoded(content))
 
     try:
@@ -77,6 +76,11 @@ def json_line(value: object) -> str:
 def envelope(kind: str, result: Mapping[str, object], status: str = "solved") -> dict[str, object]:
     """The object that `--json` prints."""
     return {"format": FORMAT, "kind": kind, "status": status, "result": result}
+
+
+def _refuse_input(path: Path) -> None:
+    if path.is_file() and is_input(path):
+        raise SolverError("this is an input; choose another name for the output", file=str(path))
 
 
 def _print(content: Content) -> None:

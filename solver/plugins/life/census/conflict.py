@@ -1,16 +1,18 @@
 """Why a search has no boards: a set of its requirements that conflict, none of them spare."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from solver.constraints.enumeration import Session
 from solver.core.errors import InputError
 from solver.core.stopping import Stop, Stopped
-from solver.plugins.life.census.encoding import Encoding
+from solver.plugins.life.census.encoding import Encoding, centre_outwards
 from solver.plugins.life.census.requirements import Requirement, pin_label, requirements
-from solver.plugins.life.census.search import Search
+from solver.plugins.life.census.search import Search, cell_count
 
-_SLICES = 200  # for each requirement: the proof is done, and explaining it must not take for ever
+_FEW_CELLS = 25
+_SLICES = 100  # for each requirement: the proof is done, and explaining it must not take for ever
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,16 @@ def explain(conflict: Conflict, search: Search) -> str:
 
 
 def _can_be_met(search: Search, parts: Sequence[Requirement], stop: Stop) -> bool:
+    # On a large table, a board is far easier to find among a few cells in the middle.
+    middle = centre_outwards(search.size)[: max(_FEW_CELLS, 2 * search.towers[0])]
+    if len(middle) < cell_count(search):
+        with suppress(Stopped):
+            if _solves(Encoding(search, stop, parts, sum(1 << cell for cell in middle)), stop):
+                return True
     encoding = Encoding(search, stop, parts)
     encoding.break_symmetry()
+    return _solves(encoding, stop)
+
+
+def _solves(encoding: Encoding, stop: Stop) -> bool:
     return Session(encoding, encoding.boards[0], stop).solve(stop, slices=_SLICES) is not None

@@ -131,10 +131,12 @@ def pivot(search: Search) -> int:
     """The generation on which to split and to break symmetry.
 
     Few pictures can be a later generation, so each choice there rules out many starts at once.
-    That fails if a pin leaves little to choose there, or if nearly every start is a solution.
+    That fails if a pin or a symmetry leaves little to choose, or if most starts are solutions.
     """
     pinned = any(2 * pin_masks(pin)[0].bit_count() > cell_count(search) for pin in search.pins)
-    return min(_PIVOT_GENERATION, search.generations) if search.constant and not pinned else 0
+    if pinned or search.symmetry not in (None, "none") or not search.constant:
+        return 0
+    return min(_PIVOT_GENERATION, search.generations)
 
 
 def centre_outwards(size: Size) -> list[int]:

@@ -7,7 +7,7 @@ them into SAT, and the simulator's evaluates them on real boards, so a new one s
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, Protocol
 
 from solver.plugins.life.census.search import Pin, Search, cell_count, pin_masks, spell_towers
@@ -113,9 +113,9 @@ def returns_after(period: int, life: Timeline) -> None:
 
 
 def symmetric(permutations: Sequence[Permutation], life: Timeline) -> None:
-    start = life.boards[0]
-    for permutation in permutations:
-        _require_alike(life, start, [start[index] for index in permutation])
+    # The rule hands a symmetry down by itself, but a solver would have to find that out slowly.
+    for board, permutation in product(life.boards, permutations):
+        _require_alike(life, board, [board[index] for index in permutation])
 
 
 def pinned(pin: Pin, life: Timeline) -> None:

@@ -13,8 +13,8 @@ from solver.plugins.life.census.arrays import as_bits
 from solver.plugins.life.census.cubes import Block, Cubes, Harvest
 from solver.plugins.life.census.effort import open_candidates
 from solver.plugins.life.census.encoding import Encoding, centre_outwards, pivot
-from solver.plugins.life.census.requirements import kept_motions
-from solver.plugins.life.census.search import Search, cell_count
+from solver.plugins.life.census.requirements import kept_motions, tied_cells
+from solver.plugins.life.census.search import Search, cell_count, pin_masks
 from solver.plugins.life.symmetry import moved
 
 _CANDIDATES_PER_CALL = 2**11
@@ -27,7 +27,10 @@ class SatEngine:
         self._search = search
         self._motions = kept_motions(search)
         self._thread = threading.local()
-        self.cubes = Cubes([_block(*each) for each in open_candidates(search).items()])
+        self._order = _split_order(search)
+        self.cubes = Cubes(
+            [_block(*each, len(self._order)) for each in open_candidates(search).items()]
+        )
 
     def harvest(self, cube: int, stop: Stop) -> Harvest:
         block, place = self.cubes.locate(cube)
@@ -54,14 +57,21 @@ class SatEngine:
             encoding = Encoding(search, stop)
             encoding.break_symmetry()
             self._thread.session = Session(encoding, encoding.boards[0], stop)
-            self._thread.cells = [
-                encoding.boards[pivot(search)][i] for i in centre_outwards(search.size)
-            ]
+            self._thread.cells = [encoding.boards[pivot(search)][i] for i in self._order]
             self._thread.towers = towers
         return self._thread.session, self._thread.cells
 
 
-def _block(towers: int, candidates: int) -> Block[int]:
+def _block(towers: int, candidates: int, cells: int) -> Block[int]:
     """The block's detail is how many cells each call fixes."""
-    depth = min((candidates // _CANDIDATES_PER_CALL).bit_length(), _DEEPEST)
+    depth = min((candidates // _CANDIDATES_PER_CALL).bit_length(), cells, _DEEPEST)
     return Block(towers, 2 ** max(0, depth - _INNER_DEPTH), max(1, candidates), depth)
+
+
+def _split_order(search: Search) -> list[int]:
+    """The pivot's cells from the centre outwards, less those that a pin or a symmetry decides."""
+    cells = {unit.bit_length() - 1 for unit in tied_cells(search)}
+    for pin in search.pins:
+        if pin.generation == pivot(search):
+            cells = {cell for cell in cells if not pin_masks(pin)[0] >> cell & 1}
+    return [cell for cell in centre_outwards(search.size) if cell in cells]

@@ -1,0 +1,57 @@
+"""The sweep, as a whole warm command, against a one-thread C loop over all candidates."""
+
+import json
+import tempfile
+from math import comb
+
+from solver import Board
+from tests.benchmarks.harness import compile_c, measure, record, table
+from tests.commands import SOLVER
+
+SHARES = {6: 1, 7: 8}  # the loop takes minutes on 7×7, so it is timed on one part in eight
+
+
+def in_share(bits, every):
+    """As life_loop.c decides it: by the places of the two highest towers."""
+    high = bits.bit_length() - 1
+    return (high + (bits ^ 1 << high).bit_length() - 1) % every == 0
+
+
+def compare(loop, side, every):
+    command = [*SOLVER, "life", "enumerate", "--size", f"{side}x{side}", "--engine", "sweep"]
+    ours = measure(command, repeat=3, warm=True)
+    listed = json.loads(measure([*command, "--json"]).stdout)["result"]["boards"]
+    share = [bits for text in listed if in_share(bits := Board.parse(text).bits, every)]
+    baseline = measure([loop, side, every])
+    tried, found, total = map(int, baseline.stdout.split())
+    assert (found, total) == (len(share), sum(share) % 2**64)
+    part = tried / sum(comb(side * side, towers) for towers in range(1, 11))
+    seconds = baseline.wall / part
+    return [
+        f"{side}×{side}",
+        f"{len(listed):,}",
+        f"{ours.wall:.2f}",
+        f"{ours.megabytes:.0f}",
+        f"{seconds:.1f}",
+        f"{part:.1%}",
+        f"{seconds / ours.wall:.1f}×",
+    ]
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        loop = compile_c("life_loop.c", folder)
+        rows = [compare(loop, side, every) for side, every in SHARES.items()]
+    header = ["Table", "Boards", "Ours (s)", "Our MB", "C loop (s)", "Share it ran", "Quicker by"]
+    record(
+        "sweep",
+        "The sweep against a C loop",
+        "Wall time. Ours is the median of three warm commands that check and print every board. "
+        "The loop only counts, has the rule built in, and is scaled from its share of the "
+        "candidates. On that share, both give the same number of boards and sum of their bits.",
+        table(header, rows),
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""Gates, counters and symmetry breaking against brute force."""
+
+import random
+from itertools import product
+
+import pytest
+
+from solver import Formula, InputError, find_solutions, require_count
+from solver.constraints.counters import Counters, at_least, outside
+from solver.constraints.symmetry import require_leader
+
+
+def assignments(count):
+    return list(product((False, True), repeat=count))
+
+
+def test_gates_follow_their_inputs():
+    formula = Formula()
+    a, b, c = formula.variables(3)
+    gates = [formula.all_of([a, -b, c]), formula.any_of([a, b]), formula.differ(a, c)]
+    expected = [(x, y, z, x and not y and z, x or y, x != z) for x, y, z in assignments(3)]
+    assert list(find_solutions(formula, [a, b, c, *gates]).found) == expected
+
+
+@pytest.mark.parametrize(
+    ("count", "fewest", "most"), list(product((0, 1, 6), (0, 2, 7), (0, 3, 9)))
+)
+def test_a_count_may_have_any_bounds(count, fewest, most):
+    formula = Formula()
+    literals = formula.variables(count)
+    require_count(formula, literals, fewest=fewest, most=most)
+    expected = [values for values in assignments(count) if fewest <= sum(values) <= most]
+    assert list(find_solutions(formula, literals).found) == expected
+
+
+@pytest.mark.parametrize(("cap", "tight"), list(product((1, 3, 9), (False, True))))
+def test_a_counter_is_exact_up_to_its_cap(cap, tight):
+    formula = Formula()
+    literals = formula.variables(7)
+    total = Counters(formula, cap=cap, tight=tight).of(literals)
+    found = find_solutions(formula, [*literals, *(at_least(total, n) for n in range(1, cap + 1))])
+    assert list(found.found) == [
+        (*values, *(sum(values) >= n for n in range(1, cap + 1)))
+        for values in assignments(7)
+        if sum(values) <= cap or not tight
+    ]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_outside_rules_out_just_its_range(seed):
+    fewest, most = sorted(random.Random(seed).choices(range(8), k=2))
+    formula = Formula()
+    literals, counters = formula.variables(7), Counters(formula, cap=9)
+    for clause in outside(counters.of(literals[:4]), counters.of(literals[4:]), fewest, most):
+        formula.require(*clause)
+    expected = [values for values in assignments(7) if not fewest <= sum(values) <= most]
+    assert list(find_solutions(formula, literals).found) == expected
+
+
+def test_leaders_are_one_of_each_necklace():
+    formula = Formula()
+    beads = formula.variables(6)
+    turns = [[(i + turn) % 6 for i in range(6)] for turn in range(6)]
+    require_leader(formula, beads, turns, range(6))
+    assert len(find_solutions(formula, beads).found) == 14  # OEIS A000031
+
+
+def test_enumeration_tells_all_from_cut_short():
+    formula = Formula()
+    free = formula.variables(40)
+    assert find_solutions(formula, free[:2], limit=4).complete
+    assert not find_solutions(formula, free[:2], limit=3).complete
+    assert not find_solutions(formula, free, timeout=0.05).complete
+    with pytest.raises(InputError):
+        find_solutions(formula, [99])

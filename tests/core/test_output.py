@@ -1,0 +1,84 @@
+"""An output is written whole or not at all."""
+
+import os
+import subprocess
+
+import pytest
+
+from solver import SolverError
+from solver.core.output import write
+from tests.commands import SOLVER, refusal, solver
+
+BIG = ["life", "enumerate", "--size", "4x4", "--allow-still", "--engine", "sweep"]
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX limits and pipes")
+
+
+@pytest.fixture
+def old(tmp_path):
+    """A file that must come through the test intact, and alone in its folder."""
+    path = tmp_path / "old.txt"
+    path.write_text("[[4]]", encoding="utf-8")
+    yield path
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text(encoding="utf-8") == "[[4]]"
+
+
+def test_ctrl_c_in_the_middle_of_writing(old):
+    def pieces():
+        yield "new"
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write(old, pieces())
+
+
+@posix_only
+def test_a_disk_that_fills(old):
+    import resource
+
+    def shrink_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+    assert "cannot write" in refusal(*BIG, "--output", old, preexec_fn=shrink_the_disk)
+
+
+def test_a_read_only_folder(old, monkeypatch):
+    def deny(*_):  # the superuser ignores real permissions
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("pathlib.Path.open", deny)
+        with pytest.raises(SolverError, match=r"old\.txt: cannot write: Permission denied"):
+            write(old, "new")
+
+
+def test_bad_input_leaves_the_old_output(old):
+    refusal("solve", "-", "--output", old, stdin="?")
+    solver("solve", "-", "missing", "--output", old, stdin="?", code=2)
+
+
+def test_an_output_never_replaces_its_input(old):
+    assert "is an input" in refusal("solve", old, "--output", old.parent / "." / old.name)
+
+
+def test_a_missing_folder_is_refused_before_the_work(tmp_path):
+    endless = ["life", "enumerate", "--size", "7x7"]
+    assert "cannot write" in refusal(*endless, "--output", tmp_path / "absent" / "boards")
+
+
+@posix_only
+def test_a_link_and_its_permissions_are_kept(tmp_path):
+    (target := tmp_path / "target").touch(mode=0o600)
+    (link := tmp_path / "link").symlink_to(target)
+    write(link, "new")
+    assert link.is_symlink()
+    assert (target.read_bytes(), target.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+@posix_only
+def test_a_closed_pipe_ends_quietly():
+    process = subprocess.Popen([*SOLVER, *BIG], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    process.stdout.close()
+    assert process.stderr.read() == b""
+    assert process.wait() == 141
