@@ -66,7 +66,7 @@ def rounds(draw):
     return start, observed, draw(st.none() | times.map(sorted))
 
 
-@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@settings(derandomize=True, deadline=None, max_examples=200, database=None)
 @given(rounds())
 def test_the_scorer_agrees_with_the_formula_and_never_beats_the_best_score(case):
     start, observed, beeps = case

@@ -4,24 +4,29 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice, pairwise
 
 from solver.core.documents import Fields, as_text, read_json, read_toml
 from solver.core.errors import InputError, blaming, quoted
 from solver.core.limits import MAX_DOCUMENT_BYTES, MAX_LISTED_BOARDS, within
 from solver.core.numbers import parse_size
 from solver.core.source import Source, read_source
+from solver.core.tables import note_title
 from solver.plugins.life import contest
-from solver.plugins.life.board import Board, spell_size
+from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS, Board, spell_size
 from solver.plugins.life.competition import draw_files
 from solver.plugins.life.formats import board_argument, read_board
 from solver.plugins.life.rule import Rule
 from solver.robot.documents import keys_of, profile_from
 from solver.robot.steps import Pose
 
-_TOML_LIST = re.compile(r"^[ \t]*+(?:kind|boards) *+=", re.MULTILINE | re.IGNORECASE)
+_TOML_LIST = re.compile(r"^[ \t]*+(?:kind|boards?) *+=", re.MULTILINE | re.IGNORECASE)
 _JSON_OBJECT = re.compile(r'\s*+\{\s*+"')
 _CSV_HEADER = re.compile(r'(?:^|[,;\t])[ "]*+board[ "]*+(?:[,;\t]|$)', re.IGNORECASE)
-_WHOLE_BOARD = re.compile(r"[#.]++(?:/[#.]++){2,}+")
+_MARK = f"[{re.escape(LIVE_MARKS + DEAD_MARKS)}]"
+_WHOLE_BOARD = re.compile(rf"(?<!{_MARK}){_MARK}{{3,}}+(?:/{_MARK}{{3,}}+){{2,}}+")
+
+_Lines = Sequence[tuple[int, str]]  # each with its number
 
 
 @dataclass(frozen=True)
@@ -65,14 +70,12 @@ def _read_list(source: Source) -> BoardList | None:
             listed = _from_json(source, lines)
         elif _TOML_LIST.search(source.text):
             listed = _from_draw(read_toml(source), source)
-        elif not any(_WHOLE_BOARD.search(line) for _, line in lines[1:10]):
+        elif not _is_list(source, lines):
             return None
-        elif _CSV_HEADER.search(lines[0][1]):
-            listed = _from_lines(list(_board_column(lines)))
-        elif "/" in lines[0][1] and not lines[0][1][-1].isalnum():
-            listed = _from_lines(lines)
+        elif source.text.lstrip().startswith("["):
+            listed = _from_draw({"boards": read_json(source)}, source)
         else:
-            return None
+            listed = _from_lines(_below_titles(source, lines))
         if not listed.boards:
             raise InputError("it lists no boards")
         for number, board in enumerate(listed.boards, 1):
@@ -82,12 +85,20 @@ def _read_list(source: Source) -> BoardList | None:
     return listed
 
 
-def _from_json(source: Source, lines: Sequence[tuple[int, str]]) -> BoardList:
+def _is_list(source: Source, lines: _Lines) -> bool:
+    """Whether it holds two boards that are each written on one line, or one under a header."""
+    return len(list(islice(_WHOLE_BOARD.finditer(source.text), 2))) == 2 or any(
+        _CSV_HEADER.search(line) and "/" in below for (_, line), (_, below) in pairwise(lines[:10])
+    )
+
+
+def _from_json(source: Source, lines: _Lines) -> BoardList:
     if len(lines) > 1 and lines[0][1].endswith("}"):
         return _from_lines(lines)
     document = read_json(source)
-    if "result" not in document:
-        return _from_lines([(lines[0][0], source.text)])
+    if "result" not in document:  # one line of a census, or a plan
+        settings = {key: document[key] for key in ("rule", "start") if key in document}
+        return _from_draw({"boards": document.get("boards", [document]), **settings}, source)
     envelope = Fields(document, source, ("kind", "status", "result", "file"))
     result = document["result"]
     if not isinstance(result, Mapping) or "boards" not in result:
@@ -98,6 +109,8 @@ def _from_json(source: Source, lines: Sequence[tuple[int, str]]) -> BoardList:
 
 
 def _from_draw(data: Mapping[str, object], source: Source) -> BoardList:
+    if "observed" in data:
+        raise InputError("this is a run; use 'solver life score'")
     if str(kind := data.get("kind", draw_files.KIND)).strip().lower() != draw_files.KIND:
         raise InputError(
             f"its kind is {quoted(kind)}, not '{draw_files.KIND}'; "
@@ -120,20 +133,35 @@ def _from_draw(data: Mapping[str, object], source: Source) -> BoardList:
     return BoardList(tuple(boards), rule, start)
 
 
-def _from_lines(lines: Sequence[tuple[int, str]]) -> BoardList:
+def _from_lines(lines: _Lines) -> BoardList:
     """Each line is a board, or a JSON object that holds one."""
     within(len(lines), MAX_LISTED_BOARDS, "boards in a list")
-    boards = []
+    boards, rules = [], set()
     for number, line in lines:
         try:
-            is_object = line.lstrip().startswith("{")
-            boards.append(_entry(read_json(Source("", line.encode())) if is_object else line))
+            entry = read_json(Source("", line.encode())) if line.startswith("{") else line
+            boards.append(_entry(entry))
+            if isinstance(entry, Mapping) and "rule" in entry:
+                rules.add(Rule.parse(as_text(entry["rule"])))
+            if len(rules) > 1:
+                raise InputError("its rule differs from an earlier one; list one rule's boards")
         except InputError as error:
             raise InputError(error.cause, line=number) from None
-    return BoardList(tuple(boards), contest.RULE)
+    return BoardList(tuple(boards), rules.pop() if rules else contest.RULE)
 
 
-def _board_column(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def _below_titles(source: Source, lines: _Lines) -> _Lines:
+    """The lines of boards; under a CSV header, just their column. A title has no / in it."""
+    for index, (number, line) in enumerate(lines):
+        if _CSV_HEADER.search(line):
+            return list(_board_column(lines[index:]))
+        if "/" in line or not any(map(str.isalpha, line)):
+            return lines[index:]
+        note_title(source, number)
+    return []
+
+
+def _board_column(lines: _Lines) -> Iterator[tuple[int, str]]:
     (_, header), *rows = lines
     delimiter = max(",;\t", key=header.count)
     titles = [title.strip(' "').lower() for title in header.split(delimiter)]

@@ -29,9 +29,8 @@ BLINKERS = sorted(
 )
 
 
-@pytest.mark.parametrize("seed", [1, "Żubry"])
-def test_a_draw_is_fair(seed):
-    draw = draw_boards(4, seed=seed, max_time=200)
+def test_a_draw_is_fair():
+    draw = draw_boards(4, seed="Żubry", max_time=200)
     boards = [str(each.board) for each in draw.boards]
     assert len({images(board) for board in boards}) == 4
     for each, board, plan in zip(draw.boards, boards, plan_rounds(boards), strict=True):

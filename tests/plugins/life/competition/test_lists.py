@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from solver.core.errors import InputError
+from solver.core.errors import InputError, InputWarning
 from solver.core.source import Source
 from solver.plugins.life.competition.lists import boards_argument, boards_in
 from tests.commands import FIXTURES, solver
@@ -24,13 +24,18 @@ LISTS = [
     f'{{"board": "{BOARD}", "towers": 10}}\r\n{{"board": "{OTHER}", "towers": 8}}\r\n',
     f"board,towers\n{BOARD},10\n{OTHER},8\n",
     f'\ufeff"Towers";"Board"\n10;"{BOARD}"\n8;"{OTHER}"\n;\n',
+    f"Spring final\n{BOARD}\n{OTHER}".replace("#", "X"),
+    f"sep=;\nSpring final;\ntowers;board\n10;{BOARD}\n8;{OTHER}",
+    json.dumps([BOARD, {"board": OTHER}]),
     f'boards = ["{BOARD}", "{OTHER}"]',
     json.dumps({"kind": "life", "result": {"count": 2, "boards": [BOARD, OTHER]}}, indent=2),
 ]
 
 
 def read(text, **options):
-    return [str(board) for board in boards_in(Source("list", text.encode()), **options).boards]
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        listed = boards_in(Source("list", text.encode()), **options)
+    return [str(board) for board in listed.boards]
 
 
 @pytest.mark.parametrize("path", DRAWS)
@@ -49,8 +54,7 @@ def test_a_list_in_any_form(text):
     "text", [BOARD, BOARD.replace("/", "\n"), f"Spring final\n{BOARD}", f'{{"board": "{BOARD}"}}']
 )
 def test_one_board_is_a_list_of_one(text):
-    with warnings.catch_warnings(action="ignore"):
-        assert read(text) == [BOARD]
+    assert read(text) == [BOARD]
 
 
 @pytest.mark.parametrize("form", [["--format", "jsonl"], ["--format", "csv"], ["--json"]])
@@ -69,6 +73,7 @@ def test_it_reads_what_the_census_writes(form):
         (f"{BOARD}\n#../.../...", "board 2 is 3x3, but board 1 is 5x5"),
         (f'{{"board": "{BOARD}"}}\n{{"board": "{OTHER[:9]}', "list, line 2"),
         ('kind = "life-draw"\nboards = []', "lists no boards"),
+        (f'board = "{BOARD}"\nobserved = []', "this is a run"),
         ('kind = "life-draw"\nformat = 2', "upgrade"),
         ('kind = "life"\ntowers = 3', "solver solve FILE --json"),
         (f'boards = ["{BOARD}"]\nrules = "B3/S23"', "did you mean 'rule'"),
@@ -77,6 +82,12 @@ def test_it_reads_what_the_census_writes(form):
 def test_a_damaged_list_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("plans", [1, 2])
+def test_a_plan_keeps_its_rule(plans):
+    line = json.dumps({"kind": "life-plan", "board": BOARD, "rule": "B3/S23", "steps": []})
+    assert str(boards_in(Source("plans", f"{line}\n".encode() * plans)).rule) == "B3/S23"
 
 
 def test_a_list_takes_no_position():
@@ -89,5 +100,5 @@ def test_a_list_takes_no_position():
 def test_a_damaged_file_gives_boards_or_our_own_error(data, cut, noise):
     text = data.draw(st.sampled_from(LISTS + [path.read_text(encoding="utf-8") for path in DRAWS]))
     at = data.draw(st.integers(0, len(text)))
-    with contextlib.suppress(InputError), warnings.catch_warnings(action="ignore"):
+    with contextlib.suppress(InputError):
         assert read(text[:at] + noise + text[at + cut :])

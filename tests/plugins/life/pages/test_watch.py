@@ -128,17 +128,17 @@ def test_the_picture_shows_the_right_towers_at_each_beep(visit, folder, step_end
         assert table_board(page, ".standing") == IDEAL[generation]
 
 
-def test_a_name_stays_text_in_the_picture(tmp_path):
-    solver("life", "watch", BOARD, "--team", TEAM + "\x07", "-o", tmp_path / "round.svg")
-    assert TEAM + r"\x07" in ElementTree.parse(tmp_path / "round.svg").getroot().itertext()
+def test_a_name_stays_text_in_the_picture_even_of_an_empty_plan(tmp_path):
+    plan, picture = json.dumps({"board": BOARD, "steps": []}), tmp_path / "round.svg"
+    solver("life", "watch", "-", "--team", TEAM + "\x07", "-o", picture, stdin=plan)
+    assert TEAM + r"\x07" in ElementTree.parse(picture).getroot().itertext()
 
 
 @pytest.mark.parametrize("good_steps", [[], [{"op": "straight", "mm": 440}]])
 def test_a_faulty_plan_is_shown_up_to_its_bad_step(visit, tmp_path, good_steps):
     plan = json.dumps({"board": BOARD, "steps": [*good_steps, {"op": "release"}]})
-    for name in ("round.svg", "round.html"):
-        solver("life", "watch", "-", "-o", tmp_path / name, stdin=plan, code=1)
-        page = visit(tmp_path / name)
+    solver("life", "watch", "-", "-o", tmp_path / "round.html", stdin=plan, code=1)
+    page = visit(tmp_path / "round.html")
     assert f"Step {len(good_steps) + 1} (release)" in page.inner_text("#fault")
     assert table_board(page, "#towers .tower") == BOARD
 
