@@ -30,7 +30,7 @@ def legal_starts(
 
 def round_timer(robot: Profile, rule: Rule) -> Callable[[Board], float | None]:
     """Gives the seconds for a board's whole round, however long, or None where it has no plan."""
-    planner = RoundPlanner(robot, rule, compiled=True)
+    planner = RoundPlanner(robot, rule)
 
     def seconds(board: Board) -> float | None:
         plan = planner.plan(board, limit_s=math.inf)
