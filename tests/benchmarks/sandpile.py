@@ -1,5 +1,6 @@
 """Whole sandpile commands against plain toppling on byte cells in vectorised C."""
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -9,6 +10,12 @@ from tests.benchmarks.harness import compile_c, measure, record, table
 from tests.commands import SOLVER
 
 PILE_SIDE = 749  # the smallest square that holds 2**20 grains, and one cell more on each side
+LOAD_THE_LOOP = """
+import sys, solver.cli, solver.plugins.sandpile.kernel as kernel
+kernel._loops()
+sys.argv[1:] = "sandpile", "identity", "1"
+solver.cli.main()
+"""
 
 
 def grid_in(timing):
@@ -49,6 +56,7 @@ def main():
             for name, (command, _, _) in races.items()
         }
         start_up = measure([*SOLVER, "solve", tiny], repeat=5)
+        loaded = measure([sys.executable, "-c", LOAD_THE_LOOP])
         others = {name: measure([*SOLVER, *command]) for name, command in alone.items()}
         theirs = {name: measure([baseline, *command]) for name, (_, command, _) in races.items()}
 
@@ -57,12 +65,11 @@ def main():
         us, them = ours[name], theirs[name]
         grid = grid_in(us)
         assert np.array_equal(grid, grid_in(them)), name
-        per_cell = (us.megabytes - start_up.megabytes) * 2**20 / grid.size
+        per_cell = [(us.megabytes - t.megabytes) * 2**20 / grid.size for t in (loaded, start_up)]
         times = f"{them.wall:.1f} s", f"{us.wall:.2f} s", f"{us.cpu:.2f} s"
-        rows.append(
-            [name, *times, f"**{them.wall / us.wall:.1f}×**", f"{target}×", f"{per_cell:.0f}"]
-        )
-    assert all(timing.code == 0 for timing in others.values())
+        ratio = f"**{them.wall / us.wall:.1f}×**"
+        rows.append([name, *times, ratio, f"{target}×", "{:.0f} ({:.0f})".format(*per_cell)])
+    assert all(timing.code == 0 for timing in (start_up, loaded, *others.values()))
     record(
         "sandpile",
         "Sandpile",
@@ -70,9 +77,10 @@ def main():
         "are whole commands that print the grid, and the grids are equal. Ours is the median of "
         "five warm runs.",
         table(["Job", "C", "solver", "solver, CPU", "Ratio", "Target", "Bytes a cell"], rows),
-        f"Start-up, which is a command on one cell, takes {start_up.wall:.2f} s and "
-        f"{start_up.megabytes:.0f} MB. The times include it. The bytes are the peak beyond it, and "
-        "include the loader of the compiled loop.",
+        f"The times include start-up: a command on one cell takes {start_up.wall:.2f} s. It peaks "
+        f"at {start_up.megabytes:.0f} MB, or at {loaded.megabytes:.0f} MB with LLVM and the "
+        "compiled loop loaded. Bytes a cell are the peak beyond the second figure, and in brackets "
+        "beyond the first.",
         table(
             ["Job", "solver", "Peak memory"],
             [[name, f"{t.wall:.2f} s", f"{t.megabytes:.0f} MB"] for name, t in others.items()],

@@ -91,6 +91,8 @@ def _stabilise_all(grid: Array, with_odometer: bool, progress: Progress) -> Stab
     for place in reversed(range(digits)):
         digit = start if digits == 1 else (start >> place * _DIGIT_BITS) & (1 << _DIGIT_BITS) - 1
         heights = (stable.astype(np.int64, order="C") << _DIGIT_BITS) + digit.astype(np.int64)
+        if heights.max() <= np.iinfo(np.int8).max:
+            heights = heights.astype(np.int8)
         counts = settle(heights, fold, toppler)
         stable = fold.toppled(heights, counts).astype(np.uint8)
         topplings = (topplings << _DIGIT_BITS) + fold.total(counts)

@@ -12,11 +12,13 @@ from solver.plugins.sandpile.fold import Array
 
 
 def from_integers(rows: Sequence[Sequence[int]]) -> Array:
-    """An array of 64-bit integers where they suffice, and of Python's where they do not."""
+    """An array of bytes or 64-bit integers where they suffice, and otherwise of Python's."""
     try:
-        return np.array(rows, np.int64)
+        grid = np.array(rows, np.int64)
     except OverflowError:
         return np.array(rows, object)
+    narrow = grid.astype(np.int8)
+    return narrow if np.array_equal(narrow, grid) else grid
 
 
 def checked(values: Any, shape: tuple[int, int] | None = None) -> Array:

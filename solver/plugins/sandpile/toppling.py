@@ -46,6 +46,7 @@ class Toppler:
         board = Checkerboard(fold)
         lowest = int(grid.min())  # toppling never digs below this, or below zero
         heights = board.split(grid.astype(cell_type(lowest, int(grid.max()))))
+        del grid  # here and below, large arrays are freed early to lower the peak of memory
         odometer = board.zeros(np.int64)
         burst = None
         sweeps = 16  # few at first, since the tallest heights fall fast and free a narrower type
