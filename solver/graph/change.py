@@ -24,16 +24,14 @@ _WINDOW = 5
 _OUTSIDE: State = (-1, -1)
 
 
-class Trips(NamedTuple):
-    """One trip at one cost, and the arrangements in which that is its cheapest cost."""
+class Trip(NamedTuple):
+    """The cheapest way between two stances, which ends by lifting or setting down at `place`."""
 
+    standing: int
     place: int
-    """Where the piece is lifted or set down, at the end of the trip."""
     origin: int
     goal: int
     cost: int
-    where: int
-    """A bit set of indices into the arrangements that were priced."""
 
 
 class Mover(Protocol):
@@ -49,13 +47,13 @@ class Mover(Protocol):
     def hardest_first(self, some_places: Iterable[int]) -> list[int]:
         """The order in which to fill these places, and the reverse of that to empty them."""
 
-    def fetches(self, arrangements: Sequence[int], leaving: int, arriving: int) -> Iterable[Trips]:
+    def fetches(self, arrangements: Sequence[int], leaving: int, arriving: int) -> Iterable[Trip]:
         """Empty trips to the `leaving` places.
 
         They begin at the `arriving` places or, in the first arrangement, at any resting stance.
         """
 
-    def carries(self, arrangements: Sequence[int], leaving: int, arriving: int) -> Iterable[Trips]:
+    def carries(self, arrangements: Sequence[int], leaving: int, arriving: int) -> Iterable[Trip]:
         """Loaded trips from the `leaving` places to the `arriving` ones."""
 
 
@@ -79,16 +77,15 @@ class Change:
         self.graph: nx.DiGraph[State] = nx.DiGraph()
         self.graph.add_nodes_from((before, stance) for stance in mover.resting_stances(before))
         if moves:
-            self._add(mover.fetches(free, leaving, arriving), free, {*loaded})
-            self._add(mover.carries(loaded, leaving, arriving), loaded, {*free, after})
+            self._add(mover.fetches(free, leaving, arriving), {*loaded})
+            self._add(mover.carries(loaded, leaving, arriving), {*free, after})
         self.edges: int = self.graph.number_of_edges()
 
-    def _add(self, priced: Iterable[Trips], arrangements: Sequence[int], ends: set[int]) -> None:
-        self.graph.add_weighted_edges_from(
-            ((arrangements[index], origin), (following, goal), cost)
-            for place, origin, goal, cost, where in priced
-            for index in places(where)
-            if (following := arrangements[index] ^ (1 << place)) in ends
+    def _add(self, trips: Iterable[Trip], ends: set[int]) -> None:
+        self.graph.add_edges_from(
+            ((standing, origin), (following, goal), {"weight": cost})
+            for standing, place, origin, goal, cost in trips
+            if (following := standing ^ (1 << place)) in ends
         )
 
     def search(

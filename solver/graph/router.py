@@ -120,7 +120,8 @@ class Router:
         while self._changes and (
             change.edges + sum(each.edges for each in self._changes.values()) > _EDGES_KEPT
         ):
-            del self._changes[next(iter(self._changes))]
+            # Emptied as well, since a graph and its views keep each other alive.
+            self._changes.pop(next(iter(self._changes))).graph.clear()
         self._changes[pair] = change
         return change
 

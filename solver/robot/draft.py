@@ -49,6 +49,6 @@ class Drafter:
 
     def _find_trip(self, origin: State, goal: State) -> tuple[Step, ...]:
         loaded = goal[0] > origin[0]
-        found = self.motion.quickest(origin[0], origin[1], (goal[1],), loaded=loaded)
+        found = self.motion.search[loaded].nearest(*origin, [goal[1]])
         assert found is not None, "the graph holds only trips that were found"
         return (*found[1], RELEASE if loaded else GRAB)

@@ -1,42 +1,30 @@
-"""The quickest way from one pose to another, among standing towers.
+"""The robot as the graph layer's mover: its stances are the lattice's poses."""
 
-Dijkstra's algorithm on the lattice. A trapezoid takes less time whole than in two parts, so a
-quickest path alternates between runs and turns, and no other need be tried.
-"""
+from collections.abc import Iterable, Iterator, Sequence
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
-from heapq import heappop, heappush
-from typing import TYPE_CHECKING
+import numpy as np
+from numpy.typing import NDArray
 
-from solver.graph import Trips, places
+from solver.graph import Trip, places
 from solver.robot.lattice import TICKS_PER_SECOND, Lattice
-from solver.robot.network import Network, Standing
-from solver.robot.steps import GRAB, RELEASE, Step
-
-if TYPE_CHECKING:
-    from solver.robot.compiled import CompiledNetwork
+from solver.robot.search import NEVER, Search
+from solver.robot.steps import GRAB, RELEASE
 
 
 class Motion:
-    """Prices the graph layer's trips, and spells them out as steps."""
+    """Prices trips by searching the lattice."""
 
-    def __init__(self, lattice: Lattice, *, compiled: bool = False) -> None:
+    def __init__(self, lattice: Lattice) -> None:
         self.lattice = lattice
-        self._tables = None
-        if compiled and len(lattice.table.cells) < 64:
-            from solver.robot.compiled import MoveTable
-
-            self._tables = {loaded: MoveTable(moves) for loaded, moves in lattice.moves.items()}
         self.symmetries = lattice.symmetries
-        self.grab_ticks, self.release_ticks = (
+        self.search = {loaded: Search(moves) for loaded, moves in lattice.moves.items()}
+        self._grab_ticks, self._release_ticks = (
             round(lattice.profile.seconds(step) * TICKS_PER_SECOND) for step in (GRAB, RELEASE)
         )
-        self._least_ticks = cache(self._at_full_speed)
         self._starts = sorted({each.stance[lattice.start] for each in self.symmetries})
 
     def resting_stances(self, arrangement: int) -> list[int]:
-        return self._starts + self._docks(arrangement)
+        return self._starts + list(self.docks(arrangement))
 
     def hardest_first(self, some_places: Iterable[int]) -> list[int]:
         """The middle of the table first, as outer towers shut it in."""
@@ -49,71 +37,50 @@ class Motion:
 
         return sorted(some_places, key=from_middle)
 
-    def fetches(self, arrangements: Sequence[int], leaving: int, arriving: int) -> Iterator[Trips]:
+    def fetches(self, arrangements: Sequence[int], leaving: int, arriving: int) -> Iterator[Trip]:
+        resting, placed = self.resting_stances(arrangements[0]), self.docks(arriving)
+        origins = list(dict.fromkeys([*placed, *resting]))
+        asked = np.zeros((len(arrangements), len(origins)), np.bool_)
+        asked[:, : len(placed)] = _standing(arrangements, placed.values())
+        asked[0] = np.isin(origins, resting)
         # A move undone sweeps the same cells in the same time, so search from the tower outward.
-        standing = Standing(arrangements)
-        origins = dict.fromkeys(self.resting_stances(arrangements[0]), 1)
-        for cell in places(arriving):
-            for dock in self.lattice.docks[cell]:
-                origins[dock] = origins.get(dock, 0) | standing.where(cell)
-        network = self._network(standing, {*origins}, loaded=False)
-        for cell in places(leaving):
-            for dock in self.lattice.docks[cell]:
-                for origin, ticks, where in network.spread(dock, standing.where(cell), origins):
-                    yield Trips(cell, origin, dock, ticks + self.grab_ticks, where)
+        for dock, cell in self.docks(leaving).items():
+            found = self._trips(arrangements, dock, cell, origins, asked, loaded=False)
+            for standing, origin, ticks in found:
+                yield Trip(standing, cell, origin, dock, ticks + self._grab_ticks)
 
-    def carries(self, arrangements: Sequence[int], leaving: int, arriving: int) -> Iterator[Trips]:
-        standing = Standing(arrangements)
-        cell_at = {dock: cell for cell in places(arriving) for dock in self.lattice.docks[cell]}
-        goals = {dock: standing.clear(1 << cell) for dock, cell in cell_at.items()}
-        network = self._network(standing, {*goals, *self._docks(leaving)}, loaded=True)
-        for cell in places(leaving):
-            for dock in self.lattice.docks[cell]:
-                for goal, ticks, where in network.spread(dock, standing.clear(1 << cell), goals):
-                    yield Trips(cell_at[goal], dock, goal, ticks + self.release_ticks, where)
+    def carries(self, arrangements: Sequence[int], leaving: int, arriving: int) -> Iterator[Trip]:
+        goals = self.docks(arriving)
+        asked = ~_standing(arrangements, goals.values())
+        for dock, cell in self.docks(leaving).items():
+            found = self._trips(arrangements, dock, cell, list(goals), asked, loaded=True)
+            for standing, goal, ticks in found:
+                yield Trip(standing, goals[goal], dock, goal, ticks + self._release_ticks)
 
-    def quickest(
-        self, standing: int, origin: int, goals: Collection[int], *, loaded: bool
-    ) -> tuple[int, tuple[Step, ...]] | None:
-        """The nearest of the goals and the steps to it, or None if all are shut off."""
-        moves = self.lattice.moves[loaded]
-        best = {origin: 0}
-        came: dict[int, tuple[int, Step]] = {}
-        heap = [(0, 0, origin)]
-        least = self._least_ticks(*goals) if len(goals) == 1 else [0] * len(moves)
-        while heap:
-            _, now, pose = heappop(heap)
-            if pose in goals:
-                steps, at = [], pose
-                while at != origin:
-                    at, step = came[at]
-                    steps.append(step)
-                return pose, tuple(reversed(steps))
-            if now > best[pose]:
-                continue
-            runs, turns = moves[pose]
-            fans = runs + turns if pose == origin else runs if came[pose][1].deg else turns
-            for fan in fans:
-                for to, ticks, sweep, step in fan:
-                    if sweep & standing:
-                        break
-                    if to not in best or now + ticks < best[to]:
-                        best[to], came[to] = now + ticks, (pose, step)
-                        heappush(heap, (now + ticks + least[to], now + ticks, to))
-        return None
+    def docks(self, cells: int) -> dict[int, int]:
+        """The docks of these cells, and the cell of each."""
+        return {dock: cell for cell in places(cells) for dock in self.lattice.docks[cell]}
 
-    def _at_full_speed(self, goal: int) -> list[int]:
-        """A bound for A*: the time from each pose to the goal, if nothing slowed the robot."""
-        goal_x, goal_y, _ = self.lattice.poses[goal]
-        pace = TICKS_PER_SECOND / self.lattice.profile.drive.speed_mm_s
-        return [int((abs(x - goal_x) + abs(y - goal_y)) * pace) for x, y, _ in self.lattice.poses]
+    def _trips(
+        self,
+        arrangements: Sequence[int],
+        dock: int,
+        cell: int,
+        ends: list[int],
+        asked: NDArray[np.bool_],
+        *,
+        loaded: bool,
+    ) -> Iterator[tuple[int, int, int]]:
+        """Arrangement, end and ticks, from the dock of a tower that stands or has been lifted."""
+        rows = [row for row, each in enumerate(arrangements) if each >> cell & 1 != loaded]
+        chosen = [arrangements[row] for row in rows]
+        ticks = self.search[loaded].times(chosen, dock, ends, asked[rows])
+        found = np.nonzero(ticks < NEVER)
+        for row, end, time in zip(*(each.tolist() for each in (*found, ticks[found])), strict=True):
+            yield chosen[row], ends[end], time
 
-    def _network(
-        self, standing: Standing, ends: set[int], *, loaded: bool
-    ) -> "Network | CompiledNetwork":
-        if self._tables:
-            return self._tables[loaded].among(standing.arrangements)
-        return Network(self.lattice.moves[loaded], standing, ends)
 
-    def _docks(self, cells: int) -> list[int]:
-        return [dock for cell in places(cells) for dock in self.lattice.docks[cell]]
+def _standing(arrangements: Sequence[int], cells: Iterable[int]) -> NDArray[np.bool_]:
+    """For each arrangement and each of these cells, whether a tower stands there."""
+    listed = list(cells)
+    return np.array([[each >> cell & 1 for cell in listed] for each in arrangements], np.bool_)

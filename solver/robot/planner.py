@@ -56,10 +56,9 @@ def _without_collecting() -> Iterator[None]:
 class Planner:
     """Plans for one robot on one table. It shares its work between rounds, so keep it."""
 
-    def __init__(self, profile: Profile, table: Table, *, compiled: bool = False) -> None:
-        """`compiled` gives the same plans, and repays its start-up over several rounds."""
+    def __init__(self, profile: Profile, table: Table) -> None:
         self._lattice = Lattice(profile, table)
-        motion = Motion(self._lattice, compiled=compiled)
+        motion = Motion(self._lattice)
         self._router = Router(motion)
         self._drafter = Drafter(motion)
         self._salvage = Salvage(self._drafter)

@@ -8,7 +8,7 @@ generations: a generation that is nearly right earns most of its points for a pa
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from solver.graph import Frontier, State, places
+from solver.graph import Frontier, State
 from solver.robot.draft import Draft, Drafter
 from solver.robot.steps import BEEP, GRAB, RELEASE, Step
 
@@ -72,12 +72,12 @@ class Salvage:
     def _nearest_move(self, state: State, target: int) -> tuple[State, tuple[Step, ...]] | None:
         """Take the nearest misplaced tower to the nearest cell that lacks one."""
         standing, pose = state
-        motion, docks = self._drafter.motion, self._drafter.lattice.docks
+        motion = self._drafter.motion
         steps: tuple[Step, ...] = ()
         for cells, action in ((standing & ~target, GRAB), (target & ~standing, RELEASE)):
-            cell_at = {dock: cell for cell in places(cells) for dock in docks[cell]}
-            found = cells and motion.quickest(standing, pose, cell_at, loaded=action == RELEASE)
-            if not found:
+            cell_at = motion.docks(cells)
+            found = motion.search[action == RELEASE].nearest(standing, pose, list(cell_at))
+            if found is None:
                 return None
             pose, steps = found[0], (*steps, *found[1], action)
             standing ^= 1 << cell_at[pose]

@@ -5,7 +5,7 @@ from itertools import pairwise, permutations
 
 import pytest
 
-from solver.graph import Router, Symmetry, Trips, places
+from solver.graph import Router, Symmetry, Trip, places
 from solver.graph.change import EVERY_ORDER_UP_TO
 
 START = 0
@@ -45,13 +45,11 @@ class Ring:
         return self._trips(arrangements, list(places(leaving)), arriving, occupied=0)
 
     def _trips(self, arrangements, origins, goals, occupied):
-        for index, standing in enumerate(arrangements):
+        for standing in arrangements:
             for goal in places(goals):
                 if standing >> goal & 1 == occupied and goal not in self.unreachable:
                     for origin in origins:
-                        yield Trips(
-                            goal, origin, goal, self.cost(standing, origin, goal), 1 << index
-                        )
+                        yield Trip(standing, goal, origin, goal, self.cost(standing, origin, goal))
 
 
 def by_every_permutation(ring, series, stance):

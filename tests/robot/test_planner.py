@@ -74,8 +74,8 @@ def exhaustive_seconds(robot, table, series):
     return None
 
 
-def plan(robot, table, series, **options):
-    return Planner(robot, table, **options).plan(series, limit_s=math.inf, score=len)
+def plan(robot, table, series):
+    return Planner(robot, table).plan(series, limit_s=math.inf, score=len)
 
 
 def random_series(seed, table, towers, length):
@@ -123,11 +123,12 @@ def test_both_geometries_agree_on_every_sampled_move(seed):
     assert outcomes == {True, False}
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_compiled_and_plain_pricing_give_the_same_plan(seed):
-    robot, table = random_robot(seed), Table(4, 3 + seed % 2)
-    series = random_series(seed, table, 4, 3)
-    assert plan(robot, table, series, compiled=True) == plan(robot, table, series)
+def test_cells_beyond_the_first_machine_word_are_obstacles_too():
+    table = Table(9, 8)
+    series = [0b0110_1000 << 64, 0b0101_1000 << 64]
+    route = plan(Profile(), table, series)
+    run = simulate(Profile(), table, series[0], route.steps)
+    assert (run.fault, run.signals[0].cells) == (None, series[1])
 
 
 def test_a_tower_that_was_just_set_down_is_grabbed_where_it_stands():

@@ -16,8 +16,6 @@ from solver.robot.profile import Profile, ProfileError
 from solver.robot.simulator import simulate
 from solver.robot.table import Table
 
-_BOARDS_THAT_REPAY_COMPILING = 10
-
 
 def plan_round(
     board: Board | str,
@@ -52,12 +50,7 @@ def plan_rounds(
 ) -> tuple[Plan | NoPlanError, ...]:
     """As `plan_round` for each board, but far quicker; an error is returned in its plan's place."""
     starts = list(map(as_board, boards))
-    planner = RoundPlanner(
-        robot or Profile(),
-        as_rule(rule),
-        generations=generations,
-        compiled=len(starts) >= _BOARDS_THAT_REPAY_COMPILING,
-    )
+    planner = RoundPlanner(robot or Profile(), as_rule(rule), generations=generations)
     results: list[Plan | NoPlanError] = []
     for board in starts:
         results.append(planner.plan(board))
@@ -74,14 +67,14 @@ class RoundPlanner:
         rule: Rule,
         *,
         generations: int = contest.GENERATIONS,
-        compiled: bool = False,
+        compiled: bool = True,
     ) -> None:
         if not 1 <= generations <= contest.GENERATIONS:
             most = contest.GENERATIONS
             raise InputError(f"a round has 1 to {most} generations, not {generations}")
         self._robot, self._rule, self._generations = robot, rule, generations
         self._table = cache(lambda size: _table_for(size, robot))
-        self._planner = cache(lambda size: Planner(robot, self._table(size), compiled=compiled))
+        self._planner = cache(lambda size: Planner(robot, self._table(size)))
 
     def plan(self, board: Board, *, limit_s: float = contest.ROUND_SECONDS) -> Plan | NoPlanError:
         """With an infinite limit, a round that overruns is left whole, which is quicker."""

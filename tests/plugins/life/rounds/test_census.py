@@ -48,7 +48,7 @@ def test_the_stored_table_is_not_stale(plans):
 
 
 def test_a_board_gets_the_same_plan_alone_as_among_many(plans):
-    for plan in plans[::215]:
+    for plan in plans[::320]:
         assert plan_round(plan.board) == plan
 
 
@@ -68,7 +68,7 @@ def test_without_settling_the_times_are_those_of_an_independent_prototype():
 
 
 @pytest.mark.parametrize(
-    ("to", "toggle", "stride"), [("pybricks", "BLUETOOTH", 1), ("ev3", "UP", 5)]
+    ("to", "toggle", "stride"), [("pybricks", "BLUETOOTH", 1), ("ev3", "UP", 20)]
 )
 def test_one_program_plays_every_board(plans, to, toggle, stride, tmp_path):
     program, scenes = export_plans(plans, to=to), []

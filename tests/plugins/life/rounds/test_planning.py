@@ -65,7 +65,7 @@ def test_squaring_takes_its_time_and_claims_no_optimum():
     assert not plan.optimal
 
 
-@pytest.mark.parametrize(("speed", "whole"), [(150, 6), (12, 0)])
+@pytest.mark.parametrize(("speed", "whole"), [(150, 7), (12, 0)])
 def test_an_overrun_earns_more_than_the_whole_generations_that_fit(speed, whole):
     robot = Profile(drive=Drive(speed_mm_s=speed))
     plan = plan_round(HARDEST, robot=robot)
