@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Puzzle = TypeVar("Puzzle")
 Value = TypeVar("Value")
+Value_co = TypeVar("Value_co", covariant=True)
 
 
 class Fit(IntEnum):
@@ -62,10 +63,10 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Answer(Generic[Value]):
+class Answer(Generic[Value_co]):
     """A plugin's own result, and how the question ended."""
 
-    value: Value
+    value: Value_co
     outcome: Outcome = Outcome.SOLVED
 
 

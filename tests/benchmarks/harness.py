@@ -15,6 +15,9 @@ from pathlib import Path
 
 from tests.commands import RESULTS, ROOT
 
+# An installed package has its bytecode, whatever this shell says.
+_WARM = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -56,7 +59,7 @@ def record(name, title, *sections):
 def _run(command):
     with tempfile.TemporaryFile() as stdout:
         started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=stdout, cwd=ROOT)
+        process = subprocess.Popen(list(map(str, command)), stdout=stdout, cwd=ROOT, env=_WARM)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)

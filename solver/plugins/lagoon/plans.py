@@ -22,6 +22,8 @@ Step = tuple[int, int, int, int]
 
 _COLOUR = re.compile(r"\(?\s*(?:#|0x)?([0-9a-f]{6})\s*\)?", re.IGNORECASE)
 _COMMENT = re.compile(r"\s(?:#\s|//).*")
+_HEAD = 20_000  # characters that surely hold every title
+_PLAIN_COMMENT = re.compile(rb"(?m)(?:^|[ \t])# .*")
 _PLAIN_STEP = rb"[ \t,;\n]*+[rdlu][ \t,;]*+[0-9]{1,18}+[ \t,;]*+"
 _PLAIN_COLOUR = rb"(?:\(#[0-9a-f]{6}\)|#[0-9a-f]{6})[ \t,;]*+"
 
@@ -51,11 +53,25 @@ class Plan:
 def read_plan(source: Source) -> Plan:
     with blaming(source.name):
         within(source.text.count("\n"), MAX_DIG_STEPS, "lines")
+        source = _without_preamble(source)
         text = source.text.rstrip(" \t,;\n").encode().lower() + b"\n"
+        if b"# " in text:
+            text = _PLAIN_COMMENT.sub(b"", text).rstrip() + b"\n"
         for colour in (_PLAIN_COLOUR, b""):
             if re.fullmatch(b"(?:%b%b\n)++" % (_PLAIN_STEP, colour), text):
                 return _read_plain(text, coloured=bool(colour))
         return Plan.of(_steps_in(source))
+
+
+def _without_preamble(source: Source) -> Source:
+    """The file with blank lines for its titles, so that the steps below can be read in bulk."""
+    head = source.text[:_HEAD].rpartition("\n")[0]
+    bracketed = re.search(r"[\[{]|(?m:^[ \t]*+\()", head)  # a matrix cannot be read by its head
+    if len(source.text) <= _HEAD or bracketed or re.match(_PLAIN_STEP, head.lower().encode()):
+        return source
+    rows = read_table(Source(source.name, head.encode()), _is_cell).rows
+    skipped = rows[0].line - 1 if rows else 0
+    return Source(source.name, ("\n" * skipped + source.text.split("\n", skipped)[-1]).encode())
 
 
 def parse_step(direction: str, metres: str, colour: str | None, line: int) -> Step:

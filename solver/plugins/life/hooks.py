@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 from solver.core.errors import InputError
 from solver.core.limits import MAX_BOARD_BYTES
@@ -16,6 +16,7 @@ from solver.plugins.life.check import BoardCheck, check_board
 from solver.plugins.life.formats import read_board, read_pattern
 from solver.plugins.life.formats.grid import resembles_grid
 from solver.plugins.life.formats.rle import is_rle
+from solver.plugins.life.paperwork import Finding, examiner_for
 from solver.plugins.life.text import describe_check
 
 BOARD_OPTIONS = {
@@ -27,12 +28,7 @@ BOARD_OPTIONS = {
     )
 }
 
-_OTHER_FILES = {  # Life's files that are no puzzle, and the command that takes each
-    re.compile(r'"life-plan"'): "a plan; use 'solver life replay'",
-    re.compile(r'"life-draw"'): "a draw; use 'solver life sheet'",
-    re.compile(r'"life-checkpoint"'): "a checkpoint; give it to --checkpoint",
-    re.compile(r"(?im)^[ \t]*+(?:team|observed)[ \t]*+="): "a run; use 'solver life score'",
-}
+Puzzle = Search | BoardCheck | Answer[Finding]
 
 
 class Result(Protocol):
@@ -63,6 +59,8 @@ class Verdict:
 def recognise(source: Source) -> Fit:
     if len(source.data) > MAX_BOARD_BYTES:
         return Fit.NO
+    if examiner_for(source):
+        return Fit.YES
     if is_search(source):
         named = re.search(r"(?i)kind\W{1,20}life", source.text)
         return Fit.YES if named else Fit.DAMAGED
@@ -71,13 +69,13 @@ def recognise(source: Source) -> Fit:
     try:
         read_pattern(source)
     except InputError:
-        return Fit.DAMAGED if resembles_grid(source) or _other_file(source) else Fit.NO
+        return Fit.DAMAGED if resembles_grid(source) else Fit.NO
     return Fit.YES
 
 
-def parse(source: Source, request: Request) -> Search | BoardCheck:
-    if other := _other_file(source):
-        raise source.error(f"this is {other}")
+def parse(source: Source, request: Request) -> Puzzle:
+    if examine := examiner_for(source):
+        return examine(source)
     if is_search(source):
         if given := sorted(request.options.keys() & BOARD_OPTIONS.keys()):
             raise source.error(f"--{given[0]} is for boards; a search file holds its own settings")
@@ -86,24 +84,19 @@ def parse(source: Source, request: Request) -> Search | BoardCheck:
     return check_board(board, rule=rule)
 
 
-def solve(puzzle: Search | BoardCheck, request: Request) -> Answer[Any]:
+def solve(puzzle: Puzzle, request: Request) -> Answer[Result]:
     if isinstance(puzzle, Search):
         return jobs.answer_search(puzzle, request)
     if given := sorted(request.options.keys() & {"dimacs", "format", "count"}):
-        raise InputError(f"--{given[0]} is for search files, and this is a board")
-    return verdict(puzzle)
+        raise InputError(f"--{given[0]} is for search files, and this is none")
+    return verdict(puzzle) if isinstance(puzzle, BoardCheck) else puzzle
 
 
 def verdict(check: BoardCheck) -> Answer[Verdict]:
     return Answer(Verdict(check), Outcome.SOLVED if check.legal else Outcome.REJECTED)
 
 
-def _other_file(source: Source) -> str | None:
-    found = (what for mark, what in _OTHER_FILES.items() if mark.search(source.text, 0, 10_000))
-    return next(found, None)
-
-
-HOOKS = Plugin(
+HOOKS: Plugin[Puzzle, Result] = Plugin(
     name="life",
     summary="Life with towers: check a board, or search for boards",
     recognise=recognise,

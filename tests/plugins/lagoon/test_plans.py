@@ -117,3 +117,14 @@ def test_damaged_files_give_a_count_or_our_own_error():
             assert dig_lagoon("".join(text)).part1 > 0
             solved += 1
     assert 100 < solved < 2500
+
+
+def test_a_long_plan_under_a_title_keeps_its_steps_and_line_numbers():
+    steps = "R 2\n# a remark\nD 2 # another\nL 2\nU 2\n" * 2000
+    with pytest.warns(InputWarning, match="line 1: took 'Dig plan'") as notes:
+        plan = read_plan(Source("long.txt", f"Dig plan\n\n{steps}".encode()))
+    assert len(notes) == 1
+    assert plan.metres.tolist() == [2] * 8000
+    assert plan.lines[[0, 1, -1]].tolist() == [3, 5, 10_002]
+    with pytest.warns(InputWarning), pytest.raises(InputError, match="line 10003"):
+        read_plan(Source("long.txt", f"Dig plan\n\n{steps}Q 1".encode()))

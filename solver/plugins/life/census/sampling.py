@@ -93,9 +93,9 @@ class _Sampler:
             room = _ROOMY
             if search.generations >= 2 and (search.period or 2) % 2 == 0:
                 pins = [replace(pin, generation=pin.generation % 2) for pin in search.pins]
-                search = replace(search, period=2, generations=2, pins=pins)
+                search = replace(search, period=2, generations=2, pins=tuple(pins))
         side = max(3, int((room * towers) ** 0.5))
-        square = product(*(self._span(length, side) for length in search.size))
+        square = product(self._span(search.size[0], side), self._span(search.size[1], side))
         window = _widened(search, Board.from_cells(search.size, square).bits)
         session = self._session(search, window)
         for bits in self._taken:

@@ -37,7 +37,7 @@ def read_search(source: Source) -> Search:
     if (kind := fields.text("kind").strip().lower()) != "life":
         raise fields.error("kind", f'a search file has kind = "life", not {quoted(kind)}')
     settings = {key: fields.get(key, read) for key, read in _SETTINGS.items() if key in fields}
-    tables = fields.get("pin", _tables, [])
+    tables = fields.get("pin", _tables) if "pin" in fields else []
     pins = [_pin(source, table, number) for number, table in enumerate(tables, 1)]
     with blaming(source.name):
         return Search(**settings, pins=pins)

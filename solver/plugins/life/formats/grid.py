@@ -81,6 +81,8 @@ def _table_rows(source: Source) -> list[_Marks]:
     rows = table.rows
     if table.style == "flat" and all(len(_spelt_as_marks(cell)) > 1 for cell in rows[0].cells):
         rows = [Row(rows[0].line, [cell]) for cell in rows[0].cells]  # a list of strings
+    if len(joined := [row for row in rows if any("/" in cell[1:-1] for cell in row.cells)]) > 1:
+        raise source.error("a second board starts here; keep one board in a file", joined[1].line)
     marks = [
         _checked(source, row.line, text)
         for row in rows

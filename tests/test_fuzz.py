@@ -1,0 +1,66 @@
+"""Whatever a file holds, reading it gives a result or our own error.
+
+Each test splices odd pieces into the example files of one kind. SOLVER_FUZZ_EXAMPLES makes a long
+run, from a random seed.
+"""
+
+import os
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from solver import Fit, Request, SolverError, Source
+from solver.core import registry
+from tests.commands import FIXTURES, PUZZLES
+
+pytestmark = pytest.mark.filterwarnings("ignore::solver.InputWarning")
+
+PIECES = [
+    *"[]{}(),;:=\"'#!$?/.-+|\t\n\r\0 0123456789xXoObeE\xa0−²٣",
+    *("", "1e999", "9" * 30, "-1", "0.5", "nan", "true", "[[", "]]", "[]", "{}", "...", "1,000"),
+    *("\n[[pin]]\n", "rule=", ":P0,0", "#CXRLE Pos=", "Columns 1 and 2:\n", "np.int64(", "null"),
+]
+SAMPLES = {
+    "boards": ["life-board.*", "*.cells", "*.rle"],
+    "searches": ["life-p*.toml", "search.toml"],
+    "runs": ["life-run-*"],
+    "profiles": ["robot*.toml"],
+    "sandpiles": ["sandpile-*"],
+    "dig plans": ["lagoon-*"],
+}
+LONG_RUN = int(os.environ.get("SOLVER_FUZZ_EXAMPLES", 0))
+
+
+@st.composite
+def damaged(draw, paths):
+    path = draw(st.sampled_from(paths))
+    data = path.read_bytes()
+    for _ in range(draw(st.integers(1, 5))):
+        start = draw(st.integers(0, len(data)))
+        piece = draw(st.sampled_from(PIECES).map(str.encode) | st.binary(max_size=3))
+        data = data[:start] + piece + data[start + draw(st.sampled_from([0, 0, 1, 2, 8, 999])) :]
+    return Source(path.name, data)
+
+
+@pytest.mark.parametrize("kind", SAMPLES)
+@settings(
+    max_examples=LONG_RUN or 150,
+    derandomize=not LONG_RUN,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(data=st.data())
+def test_a_damaged_file_is_read_or_refused(kind, data):
+    folders = PUZZLES, FIXTURES / "v1"
+    paths = sorted(path for f in folders for name in SAMPLES[kind] for path in f.glob(name))
+    source = data.draw(damaged(paths))
+    for plugin in registry.installed().plugins.values():
+        with suppress(SolverError):
+            assert plugin.recognise(source) in Fit
+        try:
+            plugin.parse(source, Request())
+        except SolverError as error:
+            assert 0 < len(error.cause) < 400

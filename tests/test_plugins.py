@@ -1,0 +1,107 @@
+"""What every plugin must do, and how `solve` treats strangers' plugins."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from solver import Fit, InputError, Outcome, Request, Source
+from solver.core import registry
+from solver.core.source import read_source
+from tests.commands import PUZZLES, ROOT, refusal, result_of, solver
+from tests.test_docs import blocks
+
+pytestmark = pytest.mark.filterwarnings("ignore::solver.InputWarning")
+
+PLUGINS = registry.installed().plugins
+
+
+@pytest.mark.parametrize("path", sorted(PUZZLES.iterdir()), ids=lambda path: path.name)
+def test_every_example_goes_through_every_hook(path, capfd):
+    source = read_source(path)
+    plugin = registry.installed().suited_to(source)
+    assert plugin.name == path.name.split("-")[0].replace("robot.toml", "robot").replace(
+        "robot", "life"
+    )
+    for suffix in [None, *plugin.pictures]:
+        request = Request(picture=suffix)
+        answer = plugin.solve(plugin.parse(source, request), request)
+        assert answer.outcome is Outcome.SOLVED
+        assert json.loads(json.dumps(plugin.to_json(answer.value)))
+        assert list(plugin.render(answer.value))
+        assert suffix is None or plugin.pictures[suffix](answer.value)
+    assert capfd.readouterr() == ("", ""), "a hook does no terminal I/O"
+
+
+@pytest.mark.parametrize("name", PLUGINS)
+def test_every_plugin_has_examples_and_refuses_rubbish(name):
+    assert list(PUZZLES.glob(f"{name}-*"))
+    for data in (b"", b"\n\n", b"Dear diary,\nit rained.\n"):
+        source = Source("rubbish", data)
+        assert PLUGINS[name].recognise(source) is not Fit.YES
+        with pytest.raises(InputError):
+            PLUGINS[name].parse(source, Request())
+
+
+def test_one_bad_file_does_not_stop_the_others(tmp_path):
+    (bad := tmp_path / "bad.txt").write_text("1 2\n3\n", encoding="utf-8")
+    files = [PUZZLES / "life-board.txt", bad, tmp_path / "absent", PUZZLES / "lagoon-castle.txt"]
+    done = solver("solve", *files, "--json", code=2)
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(line["kind"], line["file"]) for line in lines] == [
+        ("life", str(files[0])),
+        ("lagoon", str(files[3])),
+    ]
+    assert "bad.txt, line 2" in done.stderr
+    assert "absent: cannot read" in done.stderr
+
+
+def test_two_kinds_that_fit_ask_for_the_kind():
+    grid = "0,0,0,0,0\n" * 2 + "0,1,1,1,0\n" + "0,0,0,0,0\n" * 2
+    assert "--kind life|sandpile" in refusal("solve", "-", stdin=grid)
+    assert result_of("solve", "-", "--kind", "life", stdin=grid)["legal"]
+    assert "did you mean 'life'" in refusal("solve", "-", "--kind", "live", stdin=grid)
+
+
+def test_an_option_of_another_kind_is_not_ignored():
+    assert "--trace does not apply" in refusal("solve", PUZZLES / "life-board.txt", "--trace")
+
+
+def test_the_manuals_plugin_installs_and_solves(tmp_path):
+    page = ROOT / "docs" / "plugins.md"
+    (project := tmp_path / "project").mkdir()
+    (project / "queens.py").write_text(blocks(page, "python")[0], encoding="utf-8")
+    (project / "pyproject.toml").write_text(blocks(page, "toml")[0], encoding="utf-8")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", tmp_path / "site", project], check=True)
+    beside = {"env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
+    (puzzle := tmp_path / "eight.txt").write_text("queens 8\n", encoding="utf-8")
+    assert "queens" in solver("plugins", **beside).stdout
+    assert len(result_of("solve", puzzle, "--all", **beside)["columns"]) == 92  # OEIS A000170
+    assert solver("solve", puzzle, **beside).stdout.count("Q") == 8
+    assert "No placement" in solver("solve", "-", stdin="queens 3", code=1, **beside).stdout
+    assert "line 1" in refusal("solve", "-", stdin="queens galore", **beside)
+
+
+def test_broken_and_duplicate_plugins_are_named_and_the_rest_work(tmp_path):
+    (info := tmp_path / "strangers-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: strangers\nVersion: 1\n", encoding="utf-8")
+    entries = ["gone = nowhere:PLUGIN", "copy = strangers:COPY", "odd = strangers:replace"]
+    entries.append("clumsy = strangers:CLUMSY")
+    (info / "entry_points.txt").write_text("\n".join(["[solver.plugins]", *entries]), "utf-8")
+    (tmp_path / "strangers.py").write_text(
+        "from dataclasses import replace\n"
+        "from solver.plugins.lagoon import PLUGIN\n"
+        "COPY = replace(PLUGIN, parse=None)\n"
+        "CLUMSY = replace(PLUGIN, name='clumsy', recognise=lambda source: 1 / 0, parse=None)\n",
+        encoding="utf-8",
+    )
+    beside = {"env": os.environ | {"PYTHONPATH": str(tmp_path)}}
+    done = solver("solve", PUZZLES / "lagoon-castle.txt", **beside)
+    assert "part 1: 134" in done.stdout
+    for words in ("'gone'", "'copy'", "duplicate", "'odd'", "'clumsy' failed"):
+        assert words in done.stderr
+    assert len(result_of("plugins", **beside)["faults"]) == 3
+    assert "'clumsy' failed" in refusal("solve", "-", "--kind", "clumsy", stdin="R1", **beside)
