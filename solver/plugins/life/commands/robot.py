@@ -26,7 +26,7 @@ RobotFile = Annotated[
 Boards = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="BOARD...",
+        metavar="BOARD",
         help="Rows joined by / with # for a tower; or a file of a board, boards or a plan.",
     ),
 ]

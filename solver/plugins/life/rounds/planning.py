@@ -62,12 +62,7 @@ class RoundPlanner:
     """Plans board after board for one robot, sharing the work between them."""
 
     def __init__(
-        self,
-        robot: Profile,
-        rule: Rule,
-        *,
-        generations: int = contest.GENERATIONS,
-        compiled: bool = True,
+        self, robot: Profile, rule: Rule, *, generations: int = contest.GENERATIONS
     ) -> None:
         if not 1 <= generations <= contest.GENERATIONS:
             most = contest.GENERATIONS
