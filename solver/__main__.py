@@ -1,6 +1,16 @@
-"""`python -m solver` is the `solver` command."""
+"""Where the `solver` command, and `python -m solver`, begin."""
 
-from solver.cli import main
+import sys
+
+
+def start() -> None:
+    try:  # around the import too, since a Ctrl-C may well land there
+        from solver.cli import main
+
+        main()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
 
 if __name__ == "__main__":
-    main()
+    start()

@@ -23,6 +23,7 @@ _MARKS = (
 _LINE_END = re.compile("\r?\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
 
 _files_read: set[str] = set()
 
@@ -53,9 +54,11 @@ class Source:
             raise self.error("this is not a text file; save it as plain text or CSV")
         if not text.isascii():
             text = _INVISIBLE.sub("", _ODD_SPACE.sub(" ", text))
-        elif not any(end in text for end in "\r\x0b\x0c"):
-            return text.rstrip("\x1a")
-        return _LINE_END.sub("\n", text).rstrip("\x1a")
+        if not text.isascii() or any(end in text for end in "\r\x0b\x0c"):
+            text = _LINE_END.sub("\n", text)
+        if "```" in text:  # pasted from Markdown
+            text = _FENCE.sub("", text)
+        return text.rstrip("\x1a")
 
     @cached_property
     def lines(self) -> list[str]:

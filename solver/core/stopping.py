@@ -26,6 +26,10 @@ class Stop:
     def now(self) -> None:
         self.deadline = min(self.deadline, time.time())
 
+    def reserve(self, seconds: float) -> None:
+        """Stop this much sooner, to leave time for work that must follow."""
+        self.deadline -= seconds
+
     def check(self) -> None:
         if self.overdue >= 0:
             raise Stopped

@@ -11,7 +11,7 @@ from solver.core.matrices import Row, read_matrix
 from solver.core.numbers import is_number, whole_number
 from solver.core.source import Source
 
-_COMMENT = re.compile(r"\s*+(?:(?:#+|%+|//)(?:\s|$)|```\w*+\s*+$)")  # or a Markdown fence
+_COMMENT = re.compile(r"\s*+(?:#+|%+|//)(?:\s|$)")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _NOT_A_VALUE = {"nan", "inf", "null", "none", "true", "false", "ref", "value", "div", "num", "name"}
 _OCTAVE_COLUMNS = re.compile(r"\s*+Columns? \d+(?: (?:through|and) \d+)?:?\s*")

@@ -38,6 +38,8 @@ def read(text, name="board.txt", **options):
         drawn("#", ".", " "),
         drawn('"1"', '"0"', ","),
         drawn("1.0", "0.0", ","),
+        drawn("1E+00", "0E+00", ","),
+        "```text\n" + drawn("#", ".") + "```\n",
         drawn("1,0", "0,0", ";"),
         drawn("TRUE", "FALSE", ","),
         drawn("1", "0", ",", ",\n") + ",,,,,\n",

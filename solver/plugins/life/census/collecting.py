@@ -19,6 +19,8 @@ from solver.plugins.life.census.cubes import Engine, Harvest
 from solver.plugins.life.census.requirements import kept_motions
 from solver.plugins.life.census.search import Search, cell_count
 
+_SECONDS_TO_REPORT_A_CELL = 6e-8  # sorting, checking and writing count against a time limit too
+
 
 @dataclass(frozen=True)
 class Task:
@@ -44,7 +46,9 @@ class Collection:
 
     def __init__(self, task: Task, checkpoint: Checkpoint | None) -> None:
         self._task, self._checkpoint, self.cubes = task, checkpoint, task.engine.cubes
-        self._room = MAX_CENSUS_BOARDS // len(kept_motions(task.search))
+        class_size = len(kept_motions(task.search))
+        self._room = MAX_CENSUS_BOARDS // class_size
+        self._seconds_each = class_size * cell_count(task.search) * _SECONDS_TO_REPORT_A_CELL
         self._finished: dict[int, Bits] = {}
         self._unfinished: list[Bits] = []
         self._share = 0.0
@@ -63,6 +67,7 @@ class Collection:
         progress(self._share, 1)
         with closing(run(c for c in range(self.cubes.count) if c not in stored)) as harvests:
             for cube, harvest in harvests:
+                self._task.stop.reserve(len(harvest.bits) * self._seconds_each)
                 if not harvest.complete:
                     self._unfinished.append(harvest.bits)
                     continue

@@ -1,7 +1,6 @@
 """How long a census will take, and what to tell the user before it starts."""
 
 from collections import Counter
-from math import comb
 
 from solver.core.errors import InputError
 from solver.plugins.life.census.arrays import WORD
@@ -9,7 +8,7 @@ from solver.plugins.life.census.requirements import kept_motions, tied_cells
 from solver.plugins.life.census.search import Search, cell_count, pin_masks, tower_counts
 
 # One core's seconds for each symmetry class of candidates, from the benchmarks.
-_SECONDS_EACH = {"sat": 6e-6, "sweep": 2.5e-9}
+_SECONDS_EACH = {"sat": 9e-6, "sweep": 4e-9}
 _SWEEP_START_SECONDS = 0.4
 _FAR_QUICKER = 4
 _LONG_SECONDS = 3600
@@ -34,11 +33,12 @@ def candidates(search: Search) -> dict[int, int]:
     ways = Counter({forced.bit_count(): 1})
     for weight, number in Counter(unit.bit_count() for unit in units).items():
         before, ways = ways, Counter()
+        choices = 1
         for chosen in range(min(number, counts.stop // weight) + 1):
-            choices = comb(number, chosen)
             for towers, count in before.items():
                 if towers + chosen * weight < counts.stop:
                     ways[towers + chosen * weight] += count * choices
+            choices = choices * (number - chosen) // (chosen + 1)
     return {towers: ways[towers] for towers in counts}
 
 
@@ -55,16 +55,16 @@ def advice(search: Search, engine: str, workers: int, *, bounded: bool) -> str |
     sweeping = _SWEEP_START_SECONDS + _seconds(search, "sweep") / workers
     hint = None
     if engine == "sat" and cell_count(search) <= WORD and seconds > _FAR_QUICKER * sweeping:
-        hint = f"--engine sweep would take about {_spell(sweeping)}"
+        hint = f"--engine sweep would take {_spell(sweeping)}"
     if seconds < _LONG_SECONDS:
-        return hint and f"note: SAT needs roughly {_spell(seconds)} here; {hint}"
+        return hint and f"note: SAT needs {_spell(seconds)} here; {hint}"
     # SAT may cut through these in a way that no count of candidates shows.
     narrowed = (
         search.period or search.max_moves is not None or any(p.generation for p in search.pins)
     )
     unsure = engine == "sat" and narrowed
     message = (
-        f"this census {'may' if unsure else 'would'} take about {_spell(seconds)}"
+        f"this census {'may' if unsure else 'would'} take {_spell(seconds)}"
         + (f"; {hint}" if hint else "")
         + "\nAsk for a few boards (--limit, --seed) or fewer towers, "
         "or go on with --timeout, --checkpoint or --scheduler."
@@ -83,6 +83,8 @@ def _spell(seconds: float) -> str:
     for name, length in _UNITS:
         if (amount := seconds / length) >= 1.5:
             return (
-                f"{float(f'{amount:.2g}'):,.0f} {name}" if amount < 1e9 else f"{amount:.0e} {name}"
+                f"about {float(f'{amount:.2g}'):,.0f} {name}"
+                if amount < 1e9
+                else "billions of years"
             )
-    return "a second"
+    return "about a second"

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from solver.plugins.life.board import Board, spell_size
+from solver.plugins.life.board import spell_size
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits, Boards
 from solver.plugins.life.census.search import cell_count
@@ -17,7 +17,9 @@ from solver.plugins.life.census.taking import Census
 from solver.plugins.life.formats.rle import write_rle
 from solver.plugins.life.scoring import perfect_score_of
 from solver.plugins.life.symmetry import motions
-from solver.plugins.life.text import boards_across, counted, in_bands
+from solver.plugins.life.text import boards_across, counted
+
+_BANDS_AT_ONCE = 200
 
 _score = lru_cache(maxsize=2**16)(perfect_score_of)
 
@@ -58,13 +60,16 @@ def as_text(census: Census) -> Iterator[str]:
     if counts:
         yield "\nTowers  Boards\n"
         yield from (f"{towers:>6}  {count:>6,}\n" for towers, count in counts.items())
-    page = 100 * boards_across(2 * cols - 1)
+    across = boards_across(2 * cols - 1)
     for towers, count in counts.items():
         yield f"\n{counted(towers, 'tower')}\n"
-        members = bits[totals == towers]
-        for start in range(0, count, page):
-            spelt = _spelt(members[start : start + page], census)
-            yield "\n" + in_bands([" ".join(board).split(" / ") for board in spelt])
+        members, whole = bits[totals == towers], count - count % across
+        for start in range(0, whole, _BANDS_AT_ONCE * across):
+            yield _bands(
+                members[start : min(start + _BANDS_AT_ONCE * across, whole)], across, census
+            )
+        if whole < count:
+            yield _bands(members[whole:], count - whole, census)
     if len(bits) > 50:  # the top has scrolled away by now
         yield f"\n{headline(census)}\n"
 
@@ -127,5 +132,25 @@ def _batches(census: Census) -> Iterator[Bits]:
     )
 
 
+def _marks(bits: Bits, census: Census) -> Bits:
+    """The character of each board, row and column."""
+    cells = arrays.unpacked(bits, cell_count(census.search)).T
+    return np.frombuffer(b".#", np.uint8)[cells].reshape(len(bits), *census.search.size)
+
+
 def _spelt(bits: Bits, census: Census) -> list[str]:
-    return [str(Board(*census.search.size, board)) for board in bits.tolist()]
+    """As `str` of each board, for many at once."""
+    text = np.pad(_marks(bits, census), ((0, 0), (0, 0), (0, 1)), constant_values=ord("/"))
+    text[:, -1, -1] = ord("\n")
+    return text.tobytes().decode("ascii").split()
+
+
+def _bands(bits: Bits, across: int, census: Census) -> str:
+    """Boards side by side, each band under a blank line. Arrays keep a million of them quick."""
+    rows, cols = census.search.size
+    spaced = np.full((len(bits), rows, 2 * cols + 1), ord(" "), np.uint8)
+    spaced[:, :, :-1:2] = _marks(bits, census)
+    bands = spaced.reshape(-1, across, rows, 2 * cols + 1).swapaxes(1, 2)
+    lines = bands.reshape(len(bands), rows, -1)[:, :, :-1]
+    lines[:, :, -1] = ord("\n")
+    return "".join("\n" + band.tobytes().decode("ascii") for band in lines)

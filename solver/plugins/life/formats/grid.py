@@ -13,7 +13,7 @@ from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS, Size, refuse_doubt
 from solver.plugins.life.formats.pattern import Pattern
 
 _BLANK = " "  # a spreadsheet cell with nothing in it
-_DECIMAL = re.compile(r"([01])[.,](?:0+(?:e[+-]?0+)?)?", re.IGNORECASE)
+_DECIMAL = re.compile(r"([01])(?:[.,]0*)?(?:e[+-]?0+)?", re.IGNORECASE)
 _TRUTHS = {"true": "1", "false": "0"}
 
 
@@ -109,7 +109,8 @@ def _checked(source: Source, line: int, text: str) -> _Marks:
     with blaming(source.name, line):
         for mark in text:
             if mark not in LIVE_MARKS + DEAD_MARKS + _BLANK:
-                raise InputError(_not_a_mark(mark))
+                word = re.search(r"[^\W\d]{3,}", text)
+                raise InputError(_not_a_mark(word[0] if word and mark in word[0] else mark))
         within(len(text), MAX_BOARD_SIDE, "columns on a board")
     return _Marks(line, text)
 
