@@ -98,6 +98,7 @@ def test_size_and_position(text, options, board):
         (drawn("x", "", ",") + ",,,,\n", {}, "--size"),
         ("#.#\n\n.#.", {}, "line 2: this blank line"),
         ("", {}, "no board"),
+        ("[]", {}, "no board"),
         (f"{BOARD}\n{BOARD}", {}, "line 2: a second board"),
         ("x=5,y=5\n2o$obo", {}, "cut short"),
         ("x=5,y=5\n6o!", {}, "beyond x = 5"),

@@ -79,8 +79,9 @@ def _plaintext_rows(source: Source) -> list[_Marks]:
 def _table_rows(source: Source) -> list[_Marks]:
     table = read_table(source, _is_cell)
     rows = table.rows
-    if table.style == "flat" and all(len(_spelt_as_marks(cell)) > 1 for cell in rows[0].cells):
-        rows = [Row(rows[0].line, [cell]) for cell in rows[0].cells]  # a list of strings
+    listed = [Row(row.line, [cell]) for row in rows for cell in row.cells if table.style == "flat"]
+    if listed and all(len(_spelt_as_marks(row.cells[0])) > 1 for row in listed):
+        rows = listed  # a list of strings
     if len(joined := [row for row in rows if any("/" in cell[1:-1] for cell in row.cells)]) > 1:
         raise source.error("a second board starts here; keep one board in a file", joined[1].line)
     marks = [
