@@ -40,6 +40,7 @@ def headline(census: Census) -> str:
 def census_json(census: Census, *, count_only: bool = False) -> dict[str, object]:
     result: dict[str, object] = {
         "search": search_keys(census.search),
+        "rule": str(census.search.rule),
         "count": len(census.boards),
         "complete": census.complete,
     }
@@ -75,18 +76,20 @@ def as_text(census: Census) -> Iterator[str]:
 
 
 def as_jsonl(census: Census) -> Iterator[str]:
+    rule = str(census.search.rule)
     for board, towers, name, score, moves in _records(census):
         yield (
             f'{{"board": "{board}", "towers": {towers}, "class": "{name}", '
-            f'"max_score": {score}, "moves": {moves}}}\n'
+            f'"max_score": {score}, "moves": {moves}, "rule": "{rule}"}}\n'
         )
 
 
 def as_csv(census: Census) -> Iterator[str]:
     steps = (f",moves_{number}" for number in range(1, census.search.generations + 1))
-    yield f"board,towers,class,max_score{''.join(steps)}\n"
+    yield f"board,towers,class,max_score{''.join(steps)},rule\n"
+    rule = str(census.search.rule)
     for *fields, moves in _records(census):
-        yield ",".join(map(str, [*fields, *moves])) + "\n"
+        yield ",".join(map(str, [*fields, *moves, rule])) + "\n"
 
 
 def as_rle(census: Census) -> Iterator[str]:

@@ -1,15 +1,15 @@
 """What the robot's commands are given (boards, lists of boards, plans), and a plan for each."""
 
-import os
 from collections.abc import Iterator, Sequence
 
 from solver.core.errors import InputError, warn
-from solver.core.numbers import parse_size
 from solver.core.source import Source, read_source
-from solver.core.terminal import progress_bar
+from solver.core.terminal import progress_bar, say
 from solver.plugins.life import contest
 from solver.plugins.life.board import Board
 from solver.plugins.life.competition.lists import BoardList, boards_argument, boards_in
+from solver.plugins.life.competition.timing import legal_starts
+from solver.plugins.life.formats import names_a_file
 from solver.plugins.life.rounds.files import parse_plan
 from solver.plugins.life.rounds.plan import NoPlanError, Plan
 from solver.plugins.life.rounds.planning import plan_rounds
@@ -29,7 +29,7 @@ def read_arguments(
         return list(_pairs(_legal_boards(placing["size"], placing["rule"]), robot))
     given: list[Given] = []
     for text in texts:
-        if text != "-" and not os.path.exists(text):  # noqa: PTH110 - too long a name is no error
+        if not names_a_file(text):
             given += _pairs(boards_argument(text, **placing), robot)
         elif '"steps"' in (source := read_source(text)).text.lower():
             given += _plans_in(source)
@@ -77,13 +77,7 @@ def _pairs(listed: BoardList, robot: Profile) -> Iterator[Given]:
 
 
 def _legal_boards(size: str | None, rule: str | None) -> BoardList:
-    from solver.plugins.life.census.search import Search
-    from solver.plugins.life.census.taking import enumerate_boards
-
-    search = Search(
-        size=contest.SIZE if size is None else parse_size(size),
-        rule=contest.RULE if rule is None else Rule.parse(rule),
-    )
-    if not (boards := enumerate_boards(search, engine="sweep").boards):
+    own_rule = contest.RULE if rule is None else Rule.parse(rule)
+    if not (boards := legal_starts(own_rule, size=size, note=say)):
         raise InputError("no board is a legal start with that size and rule")
-    return BoardList(tuple(boards), search.rule)
+    return BoardList(tuple(boards), own_rule)

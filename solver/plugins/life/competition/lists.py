@@ -1,6 +1,6 @@
 """Lists of boards, as `life draw` and `life enumerate` write them."""
 
-import os
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from solver.core.tables import note_title
 from solver.plugins.life import contest
 from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS, Board, spell_size
 from solver.plugins.life.competition import draw_files
-from solver.plugins.life.formats import board_argument, read_board
+from solver.plugins.life.formats import board_argument, names_a_file, read_board
 from solver.plugins.life.rule import Rule
 from solver.robot.documents import keys_of, profile_from
 from solver.robot.steps import Pose
@@ -42,7 +42,7 @@ def boards_argument(
     text: str, *, size: str | None = None, rule: str | None = None, at: str | None = None
 ) -> BoardList:
     """A command's BOARD, which may also be a file that lists many. The options are as typed."""
-    if text != "-" and not os.path.exists(text):  # noqa: PTH110 - a board may be too long for a name
+    if not names_a_file(text):
         board, own_rule = board_argument(text, size=size, rule=rule, at=at)
         return BoardList((board,), own_rule)
     return boards_in(read_source(text), size=size, rule=rule, at=at)
@@ -151,27 +151,28 @@ def _from_lines(lines: _Lines) -> BoardList:
 
 
 def _below_titles(source: Source, lines: _Lines) -> _Lines:
-    """The lines of boards; under a CSV header, just their column. A title has no / in it."""
+    """The lines of boards; under a CSV header, as JSON records. A title has no / in it."""
     for index, (number, line) in enumerate(lines):
         if _CSV_HEADER.search(line):
-            return list(_board_column(lines[index:]))
+            return list(_csv_records(lines[index:]))
         if "/" in line or not any(map(str.isalpha, line)):
             return lines[index:]
         note_title(source, number)
     return []
 
 
-def _board_column(lines: _Lines) -> Iterator[tuple[int, str]]:
+def _csv_records(lines: _Lines) -> Iterator[tuple[int, str]]:
     (_, header), *rows = lines
     delimiter = max(",;\t", key=header.count)
     titles = [title.strip(' "').lower() for title in header.split(delimiter)]
     if "board" not in titles:
         raise InputError("its header mixes commas, semicolons and tabs; use one of them")
-    column = titles.index("board")
     for number, line in rows:
-        cells = line.split(delimiter)
+        cells = [cell.strip(' "') for cell in line.split(delimiter)]
         if any(cells):
-            yield number, "".join(cells[column : column + 1]).strip(' "')
+            record = dict(zip(titles, cells, strict=False))
+            rule = {"rule": record["rule"]} if record.get("rule") else {}
+            yield number, json.dumps({"board": record.get("board", ""), **rule})
 
 
 def _entry(entry: object) -> Board:

@@ -20,13 +20,19 @@ def board_argument(
     text: str, *, size: str | None = None, rule: str | None = None, at: str | None = None
 ) -> tuple[Board, Rule]:
     """A command's BOARD: a file, or rows joined by `/`. The options are as they were typed."""
-    # `os.path.exists` says no to a name too long for a file, where `Path.exists` raises.
-    is_file = text == "-" or (os.path.exists(text) and not Path(text).is_dir())  # noqa: PTH110
-    if is_file or not _looks_inline(text):
+    if names_a_file(text):
         return read_board(read_source(text), size=size, rule=rule, at=at)
     with blaming(f"board {quoted(text)}"):
         drawn = Board.parse(text)
         return _settled(Pattern(drawn.size, drawn.cells), _size(size), rule, at)
+
+
+def names_a_file(text: str) -> bool:
+    """Whether a BOARD argument is a file. A few stray marks still make it a mistyped board."""
+    # `os.path.exists` says no to a name too long for a file, where `Path.exists` raises.
+    if text == "-" or (os.path.exists(text) and not Path(text).is_dir()):  # noqa: PTH110
+        return True
+    return 5 * sum(mark not in LIVE_MARKS + DEAD_MARKS + "/ " for mark in text) >= len(text)
 
 
 def read_board(
@@ -48,12 +54,6 @@ def _settled(
 ) -> tuple[Board, Rule]:
     board = pattern.placed(size, None if at is None else _cell(at))
     return board, (pattern.rule or contest.RULE) if rule is None else Rule.parse(rule)
-
-
-def _looks_inline(text: str) -> bool:
-    """A few stray marks still make a board, which earns a better message than a missing file."""
-    strays = sum(mark not in LIVE_MARKS + DEAD_MARKS + "/ " for mark in text)
-    return 5 * strays < len(text)
 
 
 def _size(text: str | None) -> Size | None:

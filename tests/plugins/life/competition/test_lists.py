@@ -102,3 +102,9 @@ def test_a_damaged_file_gives_boards_or_our_own_error(data, cut, noise):
     at = data.draw(st.integers(0, len(text)))
     with contextlib.suppress(InputError):
         assert read(text[:at] + noise + text[at + cut :])
+
+
+@pytest.mark.parametrize("form", [["--json"], ["--format", "jsonl"], ["--format", "csv"]])
+def test_a_census_keeps_its_rule(form):
+    printed = solver("life", "enumerate", "--size", "3x3", "--rule", "B3/S23", *form).stdout
+    assert str(boards_in(Source("census", printed.encode())).rule) == "B3/S23"
