@@ -89,11 +89,16 @@ def test_broken_and_duplicate_plugins_are_named_and_the_rest_work(tmp_path):
     (info := tmp_path / "strangers-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: strangers\nVersion: 1\n", encoding="utf-8")
     entries = ["gone = nowhere:PLUGIN", "copy = strangers:COPY", "odd = strangers:replace"]
-    entries.append("clumsy = strangers:CLUMSY")
+    entries += ["clumsy = strangers:CLUMSY", "bossy = strangers:BOSSY"]
     (info / "entry_points.txt").write_text("\n".join(["[solver.plugins]", *entries]), "utf-8")
     (tmp_path / "strangers.py").write_text(
         "from dataclasses import replace\n"
         "from solver.plugins.lagoon import PLUGIN\n"
+        "import typer\n"
+        "app = typer.Typer()\n"
+        "@app.command()\n"
+        "def order(what: 'Undefined'): pass\n"
+        "BOSSY = replace(PLUGIN, name='bossy', commands=app)\n"
         "COPY = replace(PLUGIN, parse=None)\n"
         "CLUMSY = replace(PLUGIN, name='clumsy', recognise=lambda source: 1 / 0, parse=None)\n",
         encoding="utf-8",
@@ -101,7 +106,7 @@ def test_broken_and_duplicate_plugins_are_named_and_the_rest_work(tmp_path):
     beside = {"env": os.environ | {"PYTHONPATH": str(tmp_path)}}
     done = solver("solve", PUZZLES / "lagoon-castle.txt", **beside)
     assert "part 1: 134" in done.stdout
-    for words in ("'gone'", "'copy'", "duplicate", "'odd'", "'clumsy' failed"):
+    for words in ("'gone'", "'copy'", "duplicate", "'odd'", "'bossy'", "'clumsy' failed"):
         assert words in done.stderr
-    assert len(result_of("plugins", **beside)["faults"]) == 3
+    assert len(result_of("plugins", **beside)["faults"]) == 4
     assert "'clumsy' failed" in refusal("solve", "-", "--kind", "clumsy", stdin="R1", **beside)

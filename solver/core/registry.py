@@ -8,6 +8,8 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
+from typer.main import get_group
+
 from solver.core.errors import InputError, InputWarning, SolverError, quoted, suggestion, warn
 from solver.core.plugin import Fit, Plugin
 from solver.core.source import Source
@@ -55,12 +57,12 @@ def load(entries: Iterable[EntryPoint]) -> Registry:
     """Load what can be loaded. Built-in plugins go first, so that nothing displaces them."""
     plugins: dict[str, AnyPlugin] = {}
     faults = []
-    for entry in sorted(
-        entries, key=lambda e: (not e.value.startswith("solver."), e.name, e.value)
-    ):
+    for entry in sorted(entries, key=lambda e: (not _is_built_in(e), e.name, e.value)):
         try:
             plugin = entry.load()
             fault = _fault_in(plugin, plugins)
+            if not fault and plugin.commands is not None and not _is_built_in(entry):
+                get_group(plugin.commands)  # a bad signature would otherwise break every command
         except (Exception, SystemExit) as error:
             fault = f"it failed to load ({type(error).__name__}: {error})"
         if fault:
@@ -68,6 +70,10 @@ def load(entries: Iterable[EntryPoint]) -> Registry:
         else:
             plugins[plugin.name] = plugin
     return Registry(plugins, tuple(faults))
+
+
+def _is_built_in(entry: EntryPoint) -> bool:
+    return entry.value.startswith("solver.")
 
 
 def _fault_in(plugin: object, others: Mapping[str, AnyPlugin]) -> str | None:

@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 from solver.core.errors import InputError
 from solver.core.limits import MAX_FILE_BYTES
@@ -24,6 +25,7 @@ _LINE_END = re.compile("\r?\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
+_PIECE = 2**20
 
 _files_read: set[str] = set()
 
@@ -75,9 +77,9 @@ def read_source(path: str | os.PathLike[str]) -> Source:
     try:
         if name == "-":
             name = "standard input"
-            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
+            data = _read_stream(sys.stdin.buffer) if sys.stdin else b""
         else:
-            data = _read_capped(Path(name))
+            data = _read_file(Path(name))
             protect(name)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror or error}", file=name) from None
@@ -97,12 +99,19 @@ def is_input(path: Path) -> bool:
     )
 
 
-def _read_capped(path: Path) -> bytes:
+def _read_file(path: Path) -> bytes:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise _too_big(str(path))
     with path.open("rb") as stream:
-        # A pipe or a device has no size to check beforehand.
-        return stream.read() if path.is_file() else stream.read(MAX_FILE_BYTES + 1)
+        return stream.read() if path.is_file() else _read_stream(stream)
+
+
+def _read_stream(stream: BinaryIO) -> bytes:
+    """A pipe has no size to check beforehand, so it is read until it passes the limit."""
+    pieces = [stream.read(_PIECE)]
+    while len(pieces[-1]) == _PIECE and len(pieces) * _PIECE <= MAX_FILE_BYTES:
+        pieces.append(stream.read(_PIECE))
+    return b"".join(pieces)
 
 
 def _too_big(name: str) -> InputError:
