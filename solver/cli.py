@@ -50,7 +50,7 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     if threading.active_count() > 1:  # a worker may be deep in a compiler that cannot be stopped
         os._exit(code)
-    gc.freeze()  # a last collection over Numba's objects would take longer than many commands
+    gc.freeze()  # a last collection over every imported module would take longer than many commands
     sys.exit(code)
 
 

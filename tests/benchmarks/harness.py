@@ -8,6 +8,7 @@ import os
 import platform
 import re
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -57,13 +58,18 @@ def record(name, title, *sections):
 
 
 def _run(command):
-    with tempfile.TemporaryFile() as stdout:
+    with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=stdout, cwd=ROOT, env=_WARM)
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=stdout, stderr=stderr, cwd=ROOT, env=_WARM
+        )
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
         stdout.seek(0)
+        if process.returncode > 0:
+            stderr.seek(0)
+            print(stderr.read().decode(errors="replace"), file=sys.stderr)
         cpu = usage.ru_utime + usage.ru_stime
         return Timing(wall, cpu, usage.ru_maxrss / 1024, process.returncode, stdout.read())
 

@@ -8,7 +8,7 @@ from solver import Board
 from tests.benchmarks.harness import compile_c, measure, record, table
 from tests.commands import SOLVER
 
-SHARES = {6: 1, 7: 8}  # the loop takes minutes on 7×7, so it is timed on one part in eight
+SHARES = {6: 1, 7: 8}  # the loop takes long on 7×7, so it is timed on a share
 
 
 def in_share(bits, every):
@@ -19,10 +19,10 @@ def in_share(bits, every):
 
 def compare(loop, side, every):
     command = [*SOLVER, "life", "enumerate", "--size", f"{side}x{side}", "--engine", "sweep"]
-    ours = measure(command, repeat=3, warm=True)
+    ours = measure(command, repeat=5, warm=True)
     listed = json.loads(measure([*command, "--json"]).stdout)["result"]["boards"]
     share = [bits for text in listed if in_share(bits := Board.parse(text).bits, every)]
-    baseline = measure([loop, side, every])
+    baseline = measure([loop, side, every], repeat=3)
     tried, found, total = map(int, baseline.stdout.split())
     assert (found, total) == (len(share), sum(share) % 2**64)
     part = tried / sum(comb(side * side, towers) for towers in range(1, 11))
@@ -46,9 +46,10 @@ def main():
     record(
         "sweep",
         "The sweep against a C loop",
-        "Wall time. Ours is the median of three warm commands that check and print every board. "
-        "The loop only counts, has the rule built in, and is scaled from its share of the "
-        "candidates. On that share, both give the same number of boards and sum of their bits.",
+        "Wall time. Ours is the median of five warm commands that check and print every board. "
+        "The loop's is the median of three; it only counts, and is scaled from its share of the "
+        "candidates. On that share, both give the same number of boards and sum of their bits. "
+        "Both have this rule compiled in; the sweep takes any other as data, which is slower.",
         table(header, rows),
     )
 

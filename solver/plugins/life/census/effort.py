@@ -8,7 +8,7 @@ from solver.plugins.life.census.requirements import kept_motions, tied_cells
 from solver.plugins.life.census.search import Search, cell_count, pin_masks, tower_counts
 
 # One core's seconds for each symmetry class of candidates, from the benchmarks.
-_SECONDS_EACH = {"sat": 9e-6, "sweep": 4e-9}
+_SECONDS_EACH = {"sat": 9e-6, "sweep": 3e-9}
 _SWEEP_START_SECONDS = 0.4
 _FAR_QUICKER = 4
 _LONG_SECONDS = 3600

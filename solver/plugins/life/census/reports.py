@@ -137,8 +137,9 @@ def _batches(census: Census) -> Iterator[Bits]:
 
 def _marks(bits: Bits, census: Census) -> Bits:
     """The character of each board, row and column."""
-    cells = arrays.unpacked(bits, cell_count(census.search)).T
-    return np.frombuffer(b".#", np.uint8)[cells].reshape(len(bits), *census.search.size)
+    cells = arrays.unpacked(bits, cell_count(census.search))
+    marks = ord(".") + (ord("#") - ord(".")) * cells
+    return np.ascontiguousarray(marks.T, np.uint8).reshape(len(bits), *census.search.size)
 
 
 def _spelt(bits: Bits, census: Census) -> list[str]:

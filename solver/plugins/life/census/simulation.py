@@ -6,6 +6,8 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
+from solver.core.stopping import Stop
+from solver.core.workers import on_threads
 from solver.plugins.life.census.arrays import Bits, batches, unpacked
 from solver.plugins.life.census.requirements import requirements
 from solver.plugins.life.census.search import Search, cell_count
@@ -30,15 +32,21 @@ def evolve(bits: Bits, search: Search) -> list[Cells]:
     return history
 
 
-def meets(bits: Bits, search: Search) -> NDArray[np.bool_]:
+def meets(bits: Bits, search: Search, workers: int = 1) -> NDArray[np.bool_]:
     """For each board, whether it meets every requirement."""
-    verdicts = [np.ones(0, bool)]
-    for batch in batches(bits, cell_count(search) * (1 + search.generations // 16)):
-        life = _Simulated(evolve(batch, search))
+
+    def judge(number: int) -> NDArray[np.bool_]:
+        life = _Simulated(evolve(parts[number], search))
         for requirement in requirements(search):
             requirement.impose(life)
-        verdicts.append(life.verdict)
-    return np.concatenate(verdicts)
+        return life.verdict
+
+    parts = list(batches(bits, cell_count(search) * (1 + search.generations // 16)))
+    if workers == 1 or len(parts) < 2:
+        verdicts = dict(enumerate(map(judge, range(len(parts)))))
+    else:
+        verdicts = dict(on_threads(judge, range(len(parts)), workers, Stop()))
+    return np.concatenate([np.ones(0, bool), *(verdicts[n] for n in range(len(parts)))])
 
 
 def _one_of(values: Cells, choices: Iterable[int]) -> NDArray[np.bool_]:

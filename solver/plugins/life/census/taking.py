@@ -95,7 +95,7 @@ def enumerate_boards(
             bits, complete = _collected(
                 Collection(task, saved), run, finish, limit, small, progress
             )
-        return _census(search, bits, complete, limit, stop)
+        return _census(search, bits, complete, limit, stop, workers)
     finally:
         stop.now()
 
@@ -166,9 +166,11 @@ def _completed(search: Search, bits: Bits, *, unique: bool, sift: bool) -> Bits:
     return arrays.in_census_order(np.concatenate([arrays.images(bits, motion) for motion in kept]))
 
 
-def _census(search: Search, bits: Bits, complete: bool, limit: int | None, stop: Stop) -> Census:
+def _census(
+    search: Search, bits: Bits, complete: bool, limit: int | None, stop: Stop, workers: int
+) -> Census:
     boards = Boards(search.size, bits[:limit])
-    if not (sound := meets(boards.bits, search)).all():
+    if not (sound := meets(boards.bits, search, workers)).all():
         wrong = boards[int(np.argmin(sound))]
         raise SolverError(
             f"the simulator rejects {wrong}, so the search has a bug; please report it"
