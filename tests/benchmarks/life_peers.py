@@ -55,7 +55,9 @@ def cp_sat(side, fewest, most, limit):
     for board in life:
         model.add(sum(board.values()) == towers)
     for (now, then), (r, c) in product(pairwise(life), cells):
-        around = sum(now[i, j] for i, j in cells if max(abs(i - r), abs(j - c)) == 1)
+        neighbours = [now[i, j] for i, j in cells if max(abs(i - r), abs(j - c)) == 1]
+        around = model.new_int_var(0, len(neighbours), "")
+        model.add(around == sum(neighbours))
         for state, counts in ((now[r, c], SURVIVAL), (~now[r, c], BIRTH)):
             lives = cp_model.Domain.from_values(counts)
             model.add_linear_expression_in_domain(around, lives).only_enforce_if(state, then[r, c])
@@ -79,6 +81,7 @@ def cp_sat(side, fewest, most, limit):
     solver = cp_model.CpSolver()
     solver.parameters.enumerate_all_solutions = True
     solver.parameters.num_workers = 1  # its enumeration is sequential
+    solver.parameters.linearization_level = 0  # with the LP relaxation it is many times slower
     solver.solve(model, Printer())
 
 
