@@ -34,8 +34,10 @@ def test_ctrl_c_in_the_middle_of_writing(old):
 
 
 @posix_only
-def test_a_disk_that_fills(old):
+def test_a_disk_that_fills(old, monkeypatch):
     import resource
+
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would cache a module cut short
 
     def shrink_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
