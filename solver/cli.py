@@ -76,6 +76,10 @@ def _run(arguments: list[str]) -> int:
         return _INTERRUPTED
     except BrokenPipeError:
         return _PIPE_CLOSED
+    except (ImportError, OSError) as error:  # Python's own exit code, 1, would mean "no answer"
+        cause = " ".join(str(error).split())
+        say(f"error: {cause}\nCheck that the install is whole, and that memory is not capped.")
+        return SolverError.exit_code
     return 0
 
 

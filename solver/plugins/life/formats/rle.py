@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from solver.core.errors import InputError, blaming, quoted
-from solver.core.limits import MAX_BOARD_SIDE, within
+from solver.core.limits import MAX_BOARD_SIDE
 from solver.core.source import Source
 from solver.plugins.life.board import Board, Cell, Size, check_size
 from solver.plugins.life.formats.pattern import Pattern
@@ -78,7 +78,8 @@ def _cells(source: Source, header_line: int, size: Size) -> Iterator[Cell]:
             for tag in "".join(line.lower().split()):
                 if tag in "0123456789":
                     count = 10 * count + int(tag)
-                    within(count, MAX_BOARD_SIDE, "cells in a run")
+                    if count > MAX_BOARD_SIDE:  # more digits may follow, so the count goes unsaid
+                        raise InputError(f"too many cells in a run; the limit is {MAX_BOARD_SIDE}")
                     continue
                 run, count = count or 1, 0
                 if tag == "!":
