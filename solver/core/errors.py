@@ -43,6 +43,15 @@ def blaming(file: str | None = None, line: int | None = None) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def prefixing(words: str) -> Iterator[None]:
+    """Begin an error's cause with the part of the input that it is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(words + error.cause) from None
+
+
 def quoted(value: object) -> str:
     """A piece of the user's input, short enough for a message."""
     text = str(value)

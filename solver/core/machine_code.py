@@ -10,6 +10,7 @@ import functools
 import hashlib
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -26,6 +27,7 @@ Signature = tuple[str, ...]
 
 _ENTRY = "entry"
 _owners: list[object] = []  # code lives only as long as the object that loaded it
+_loading = threading.Lock()  # so that one thread compiles, and the others wait for it
 
 
 def is_compiled(function: Loop, signature: Signature) -> bool:
@@ -34,6 +36,12 @@ def is_compiled(function: Loop, signature: Signature) -> bool:
 
 def load(function: Loop, signature: Signature) -> Loop:
     """The compiled function. It takes contiguous arrays for pointers, and releases the GIL."""
+    with _loading:
+        return _loaded(function, signature)
+
+
+@functools.cache
+def _loaded(function: Loop, signature: Signature) -> Loop:
     name = _cache_name(function, signature)
     if code := _read_cache(name):
         address = _link(code)

@@ -56,5 +56,9 @@ def parse_size(text: str) -> tuple[int, int]:
     raise InputError(f"{quoted(text)} is not a size; write ROWSxCOLS, such as 5x5")
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def _tidy(text: str) -> str:
     return text.strip().replace("−", "-")

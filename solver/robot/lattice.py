@@ -76,6 +76,9 @@ class Lattice:
         self.symmetries, self.mirrors = self._symmetries()
         self.moves = {loaded: self._moves(self._footprints[loaded]) for loaded in (False, True)}
 
+    def ticks(self, step: Step) -> int:
+        return round(self.profile.seconds(step) * TICKS_PER_SECOND)
+
     def _lanes(self, span: int) -> set[float]:
         """Lanes come in mirror pairs, and alike on both axes, to keep the table's symmetry."""
         profile, room = self.profile, self.profile.table.room_mm
@@ -169,7 +172,7 @@ class Lattice:
             Step("turn", deg=signed) if op == "turn" else Step("straight", mm=signed)
             for signed in (tidy(amount), tidy(-amount))
         )
-        return round(self.profile.seconds(there) * TICKS_PER_SECOND), there, back
+        return self.ticks(there), there, back
 
     def _stops_along_lanes(self) -> Iterator[list[int]]:
         """For each lane and heading, the poses in the order that driving forward meets them."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.graph import Trip, places
-from solver.robot.lattice import TICKS_PER_SECOND, Lattice
+from solver.robot.lattice import Lattice
 from solver.robot.search import NEVER, Search
 from solver.robot.steps import GRAB, RELEASE
 
@@ -18,9 +18,7 @@ class Motion:
         self.lattice = lattice
         self.symmetries = lattice.symmetries
         self.search = {loaded: Search(moves) for loaded, moves in lattice.moves.items()}
-        self._grab_ticks, self._release_ticks = (
-            round(lattice.profile.seconds(step) * TICKS_PER_SECOND) for step in (GRAB, RELEASE)
-        )
+        self._grab_ticks, self._release_ticks = lattice.ticks(GRAB), lattice.ticks(RELEASE)
         self._starts = sorted({each.stance[lattice.start] for each in self.symmetries})
 
     def resting_stances(self, arrangement: int) -> list[int]:

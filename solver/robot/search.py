@@ -5,7 +5,6 @@ and turns, and no other need be tried.
 """
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -73,17 +72,13 @@ class Search:
         standing = np.array(list(map(_words, arrangements)), np.int64)
         arrays = [self._fan_starts, self._table, standing, np.array(goals, np.int64)]
         arrays += [asked.astype(np.int64, order="C"), ticks, self._came_by, self._scratch]
-        _compiled()(*arrays, len(self._came_by), len(arrangements), len(goals), source, enough)
+        search = machine_code.load(_dijkstra, _SIGNATURE)
+        search(*arrays, len(self._came_by), len(arrangements), len(goals), source, enough)
         return ticks
 
 
 def _words(cells: int) -> tuple[int, int]:
     return cells & ((1 << _WORD_BITS) - 1), cells >> _WORD_BITS
-
-
-@cache
-def _compiled() -> machine_code.Loop:
-    return machine_code.load(_dijkstra, _SIGNATURE)
 
 
 def _dijkstra(

@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 
 Op = Literal["straight", "turn", "grab", "release", "beep", "square"]
 
+FACING = {0: "right", 90: "down", 180: "left", 270: "up"}
+"""Each heading that is square to the grid, as seen on a drawing of the table."""
+
 
 def tidy(number: float) -> float:
     """A length or an angle without rounding noise, and as an int where it is whole."""

@@ -1,6 +1,5 @@
 """The sweep's inner loop, compiled for long plans."""
 
-import functools
 from typing import Any
 
 from numpy.typing import NDArray
@@ -13,12 +12,8 @@ Array = NDArray[Any]
 def apply(
     values: Array, widths: Array, starts: Array, stops: Array, amounts: Array, gains: Array
 ) -> None:
-    _loop()(values, widths, starts, stops, amounts, gains, len(gains))
-
-
-@functools.cache
-def _loop() -> machine_code.Loop:
-    return machine_code.load(_apply_changes, (*["int64*"] * 6, "int64"))
+    loop = machine_code.load(_apply_changes, (*["int64*"] * 6, "int64"))
+    loop(values, widths, starts, stops, amounts, gains, len(gains))
 
 
 def _apply_changes(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from solver.core.documents import as_text
 from solver.core.errors import InputError, quoted
 from solver.plugins.life.board import Board, neighbours
 
@@ -68,3 +69,8 @@ class Rule:
 
 def as_rule(rule: Rule | str) -> Rule:
     return rule if isinstance(rule, Rule) else Rule.parse(str(rule))
+
+
+def read_rule(value: object) -> Rule:
+    """The value of a file's `rule` key."""
+    return Rule.parse(as_text(value))

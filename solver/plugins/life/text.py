@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from solver.core.numbers import counted
 from solver.plugins.life.board import Board
 from solver.plugins.life.check import BoardCheck
 
@@ -34,11 +35,6 @@ def in_bands(blocks: Sequence[Sequence[str]]) -> str:
 
 def boards_across(width: int) -> int:
     return max(1, (PAGE_WIDTH + len(_GAP)) // (width + len(_GAP)))
-
-
-def counted(count: int, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith("s") else "s")
-    return f"{count:,} {noun if count == 1 else plural}"
 
 
 def describe_check(check: BoardCheck) -> str:

@@ -32,7 +32,6 @@ def is_compiled() -> bool:
     return all(machine_code.is_compiled(_sweep_band, _signature(cell)) for cell in CELL_TYPES)
 
 
-@functools.cache
 def _loops() -> dict[str, machine_code.Loop]:
     """All the widths at once, so that only one job ever waits for the compiler."""
     return {cell: machine_code.load(_sweep_band, _signature(cell)) for cell in CELL_TYPES}

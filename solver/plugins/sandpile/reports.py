@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from solver.core.limits import MAX_ANIMATED_CELLS, within
-from solver.core.numbers import parse_size
+from solver.core.numbers import counted, parse_size
 from solver.core.plugin import Answer, Request
 from solver.core.source import Source
 from solver.plugins.sandpile import engine, files, grids, steps
@@ -53,7 +53,7 @@ def solve(puzzle: Puzzle, request: Request) -> Answer[Report]:
     )
     report = Report(stable.grid, puzzle.form, _counts(stable), stable.odometer, trace)
     report = _animated(report, puzzle.grid, request)
-    topplings, lost = _counted(stable.topplings, "toppling"), _counted(stable.lost, "grain")
+    topplings, lost = counted(stable.topplings, "toppling"), counted(stable.lost, "grain")
     request.note(f"{puzzle.name}: {topplings}, {lost} lost")
     return Answer(report)
 
@@ -70,7 +70,7 @@ def pile(grains: int, request: Request) -> Answer[Report]:
     stable = engine.pile(grains, progress=request.progress)
     report = Report(stable.grid, counts=_counts(stable))
     report = _animated(report, engine.heap(grains, len(stable.grid)), request)
-    request.note(f"{_counted(grains, 'grain')}: {_counted(stable.topplings, 'toppling')}")
+    request.note(f"{counted(grains, 'grain')}: {counted(stable.topplings, 'toppling')}")
     return Answer(report)
 
 
@@ -95,7 +95,3 @@ def _animated(report: Report, start: Array, request: Request) -> Report:
 
 def _counts(stable: engine.Stable) -> dict[str, int]:
     return {"topplings": stable.topplings, "lost": stable.lost}
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

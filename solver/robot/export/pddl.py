@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from solver.core.errors import InputError
 from solver.graph import places
-from solver.robot.lattice import TICKS_PER_SECOND, Lattice, Move
+from solver.robot.lattice import Lattice, Move
 from solver.robot.profile import Profile
 from solver.robot.steps import BEEP, GRAB, RELEASE, SQUARE, Pose, Step, tidy
 from solver.robot.table import Table
@@ -132,9 +132,7 @@ class Task:
                 yield _Action(name, needs, effects, move.ticks)
 
     def _tower_actions(self) -> Iterator[_Action]:
-        def ticks(step: Step) -> int:
-            return round(self._lattice.profile.seconds(step) * TICKS_PER_SECOND)
-
+        ticks = self._lattice.ticks
         for generation, (before, after) in enumerate(pairwise(self._series), 1):
             building = f"(building g{generation})"
             for cell in places(before ^ after):

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from solver.core.errors import InputError
 from solver.robot.export.hub import Hub
-from solver.robot.steps import Pose, Step, split_at_beeps
+from solver.robot.steps import FACING, Pose, Step, split_at_beeps
 from solver.robot.table import PITCH_MM, Table
 
 _DISPLAY_SIDE = 5
 _FUNCTIONS = {"grab": "pick_up"}
-_FACING = {0: "right", 90: "down", 180: "left", 270: "up"}
 
 
 class Round(NamedTuple):
@@ -104,7 +103,7 @@ def _placing(hub: Hub) -> list[str]:
     return [
         "",
         f"Put the middle of the axle {across} and {down} the centre of the top-left",
-        f"cell, facing {_FACING[int(heading)]}. Run the program with the jaws empty.",
+        f"cell, facing {FACING[int(heading)]}. Run the program with the jaws empty.",
     ]
 
 

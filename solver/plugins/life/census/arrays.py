@@ -20,6 +20,14 @@ def as_bits(boards: Iterable[int], cells: int) -> Bits:
     return np.array(list(boards), dtype=np.uint64 if cells <= WORD else object)
 
 
+def subsets(masks: Sequence[int], base: int = 0) -> Bits:
+    """Every union of `base` with some of the masks. Bit i of a union's index picks mask i."""
+    unions = np.array([base], np.uint64)
+    for mask in masks:
+        unions = np.concatenate([unions, unions | np.uint64(mask)])
+    return unions
+
+
 def batches(bits: Bits, cells: int) -> Iterator[Bits]:
     step = max(1, _BATCH_CELLS // cells)
     return (bits[start : start + step] for start in range(0, len(bits), step))
@@ -109,10 +117,5 @@ class Boards(Sequence[Board]):
 @cache
 def _octet_images(motion: Permutation) -> list[Bits]:
     """For each byte of a board, where each of its 256 values goes."""
-    tables = []
-    for start in range(0, len(motion), 8):
-        table = np.zeros(1, np.uint64)
-        for target in motion[start : start + 8]:
-            table = np.concatenate([table, table | np.uint64(1 << target)])
-        tables.append(table)
-    return tables
+    masks = [1 << target for target in motion]
+    return [subsets(masks[start : start + 8]) for start in range(0, len(masks), 8)]

@@ -4,8 +4,7 @@ Candidates pass in batches through one generation at a time, and the failures ar
 between. That keeps the stepping free of branches, so it compiles to vector instructions.
 """
 
-import threading
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,8 +20,7 @@ _TESTS = 3  # words for each generation
 _ONE = np.uint64(1)
 _ALL = 2**64 - 1
 _FIVES, _THREES, _NIBBLES, _BYTES = (np.uint64(_ALL // n) for n in (3, 5, 17, 255))
-
-_loading = threading.Lock()  # so that one thread compiles, and the others wait for it
+_SIGNATURE = (*["uint64*"] * 12, "int16*", "int16*", "int64*", "uint64")
 
 
 def sift(heads: Bits, middles: Bits, tails: Bits, search: Search) -> Bits:
@@ -36,15 +34,9 @@ def sift(heads: Bits, middles: Bits, tails: Bits, search: Search) -> Bits:
     scratch = np.empty((3, _BATCH + 8), np.uint64)
     marks = np.empty((2, _BATCH + 64), np.int16)
     population = int(heads[0] | middles[0] | tails[0]).bit_count()
-    with _loading:
-        loop = _loop()
+    loop = machine_code.load(_sift, _SIGNATURE)
     loop(heads, middles, tails, found, *scratch, *_settings(search), *marks, sizes, population)
     return found[: sizes[-1]].copy()
-
-
-@cache
-def _loop() -> machine_code.Loop:
-    return machine_code.load(_sift, (*["uint64*"] * 12, "int16*", "int16*", "int64*", "uint64"))
 
 
 @lru_cache(maxsize=4)

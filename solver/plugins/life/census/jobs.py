@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 from solver.core.documents import as_integer, as_number
-from solver.core.errors import InputError, quoted, suggestion
+from solver.core.errors import InputError, prefixing, quoted, suggestion
 from solver.core.plugin import Answer, Option, Outcome, Request
 from solver.plugins.life.census.search import Search
 from solver.plugins.life.census.search_file import search_keys
@@ -100,10 +100,8 @@ def answer_search(search: Search, request: Request) -> Answer[Listing | Clauses]
 
 
 def _parsed(options: Mapping[str, str], name: str, convert: Callable[[str], T]) -> T | None:
-    try:
+    with prefixing(f"--{name}: "):
         return convert(options[name]) if name in options else None
-    except InputError as error:
-        raise InputError(f"--{name}: {error.cause}") from None
 
 
 def _outcome(census: Census) -> Outcome:

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from solver.core.numbers import counted
 from solver.plugins.life.board import spell_size
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits, Boards
@@ -17,7 +18,7 @@ from solver.plugins.life.census.taking import Census
 from solver.plugins.life.formats.rle import write_rle
 from solver.plugins.life.scoring import perfect_score_of
 from solver.plugins.life.symmetry import motions
-from solver.plugins.life.text import boards_across, counted
+from solver.plugins.life.text import boards_across
 
 _BANDS_AT_ONCE = 200
 

@@ -10,12 +10,12 @@ from solver.core.numbers import parse_size
 from solver.core.source import Source
 from solver.plugins.life.board import spell_size
 from solver.plugins.life.census.search import Pin, Search, parse_towers, spell_towers
-from solver.plugins.life.rule import as_rule
+from solver.plugins.life.rule import read_rule
 from solver.plugins.life.symmetry import symmetry_name
 
 _SETTINGS: dict[str, Callable[[object], Any]] = {
     "size": lambda value: parse_size(_pair(value, "x")),
-    "rule": lambda value: as_rule(as_text(value)),
+    "rule": read_rule,
     "towers": lambda value: parse_towers(_pair(value, "-")),
     "generations": as_integer,
     "constant": as_boolean,

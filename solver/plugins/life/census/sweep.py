@@ -1,4 +1,4 @@
-"""The sweep engine: try every start board. It shares nothing with the clauses, so it checks them.
+"""The sweep engine: try every start board. It uses no clauses, so it checks them.
 
 The free cells are dealt into four groups, and each group's subsets are listed by their number
 of towers. A board is one subset from each. The first group is closed under the search's
@@ -40,12 +40,12 @@ class SweepEngine:
         motions = kept_motions(search)
         forced, free = free_units(search)
         first, *rest = _deal(free, motions)
-        subsets = _subsets(first, forced)
+        subsets = arrays.subsets(first, forced)
         self._groups = [
             _by_towers(group, search)
             for group in (
                 subsets[arrays.least_images(subsets, motions) == subsets],
-                *(_subsets(units, 0) for units in rest),
+                *map(arrays.subsets, rest),
             )
         ]
         self.cubes = Cubes(list(self._blocks()))
@@ -94,7 +94,7 @@ class SweepEngine:
 
 
 def _deal(units: Sequence[int], motions: Sequence[Permutation]) -> list[list[int]]:
-    """Four groups. The last is the innermost loop, so it is filled before the two in the middle."""
+    """Four groups. The last is filled before the two in the middle, to make one loop long."""
     classes = {tuple(sorted({moved(unit, motion) for motion in motions})) for unit in units}
     first: list[int] = []
     for members in sorted(classes, key=lambda members: (-len(members), members)):
@@ -102,13 +102,6 @@ def _deal(units: Sequence[int], motions: Sequence[Permutation]) -> list[list[int
             first += members
     rest = [unit for unit in units if unit not in first]
     return [first, rest[2 * _GROUP :], rest[_GROUP : 2 * _GROUP], rest[:_GROUP]]
-
-
-def _subsets(units: Sequence[int], base: int) -> Bits:
-    subsets = np.array([base], np.uint64)
-    for unit in units:
-        subsets = np.concatenate([subsets, subsets | np.uint64(unit)])
-    return subsets
 
 
 def _by_towers(subsets: Bits, search: Search) -> dict[int, Bits]:

@@ -15,7 +15,7 @@ from solver.core.source import read_source
 from solver.core.terminal import progress_bar, say
 from solver.plugins.life import contest
 from solver.plugins.life.commands import viewing
-from solver.plugins.life.commands.options import BoardPosition, BoardRule, BoardSize
+from solver.plugins.life.commands.options import BoardPosition, BoardRule, BoardSize, rule_argument
 from solver.plugins.life.commands.robot import RobotFile, robot_argument
 from solver.plugins.life.commands.viewing import refuse_other_suffix
 
@@ -70,11 +70,10 @@ def draw(
     from solver.plugins.life.competition.draw import TooFewBoardsError, draw_boards
     from solver.plugins.life.competition.times import parse_time
     from solver.plugins.life.competition.timing import legal_starts
-    from solver.plugins.life.rule import Rule
 
     profile = robot_argument(robot)
     spread, longest = (float(parse_time(text)) for text in (time_spread, max_time))
-    own_rule = contest.RULE if rule is None else Rule.parse(rule)
+    own_rule = rule_argument(rule)
     with writing(output) as put:
         with progress_bar("census") as progress:
             boards = legal_starts(own_rule, size=size, towers=towers, progress=progress, note=say)

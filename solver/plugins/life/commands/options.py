@@ -4,6 +4,9 @@ from typing import Annotated
 
 import typer
 
+from solver.plugins.life import contest
+from solver.plugins.life.rule import Rule
+
 BoardArgument = Annotated[
     str,
     typer.Argument(metavar="BOARD", help="A board file, or rows joined by / with # for a tower."),
@@ -20,3 +23,8 @@ BoardPosition = Annotated[
     str | None,
     typer.Option("--at", metavar="ROW,COL", help="Where a smaller pattern's top-left cell goes."),
 ]
+
+
+def rule_argument(text: str | None) -> Rule:
+    """The rule that --rule names, or the competition's."""
+    return contest.RULE if text is None else Rule.parse(text)

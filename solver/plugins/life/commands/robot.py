@@ -7,11 +7,11 @@ import typer
 
 from solver.core.commands import JsonFlag, OutputFile, command_group, examples
 from solver.core.errors import InputError
+from solver.core.numbers import counted
 from solver.core.output import envelope, json_line, write, writing
 from solver.core.terminal import say
 from solver.plugins.life import contest
 from solver.plugins.life.commands.options import BoardPosition, BoardRule, BoardSize
-from solver.plugins.life.text import counted
 
 if TYPE_CHECKING:
     from solver.plugins.life.rounds.plan import NoPlanError, Plan

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from solver.core.errors import InputError, warn
 from solver.core.source import Source, read_source
 from solver.core.terminal import progress_bar, say
-from solver.plugins.life import contest
 from solver.plugins.life.board import Board
+from solver.plugins.life.commands.options import rule_argument
 from solver.plugins.life.competition.lists import BoardList, boards_argument, boards_in
 from solver.plugins.life.competition.timing import legal_starts
 from solver.plugins.life.formats import names_a_file
@@ -61,12 +61,12 @@ def plan_each(
 
 def _plans_in(source: Source) -> list[Plan]:
     """One plan, or one on each line."""
-    lines = {number: line.strip() for number, line in enumerate(source.lines, 1) if line.strip()}
-    if len(lines) == 1 or not all(line[0] + line[-1] == "{}" for line in lines.values()):
+    lines = [line.strip() for line in source.lines if line.strip()]
+    if len(lines) == 1 or not all(line[0] + line[-1] == "{}" for line in lines):
         return [parse_plan(source)]
     return [
         parse_plan(Source(f"{source.name}, plan {count}", line.encode()))
-        for count, line in enumerate(lines.values(), 1)
+        for count, line in enumerate(lines, 1)
     ]
 
 
@@ -77,7 +77,7 @@ def _pairs(listed: BoardList, robot: Profile) -> Iterator[Given]:
 
 
 def _legal_boards(size: str | None, rule: str | None) -> BoardList:
-    own_rule = contest.RULE if rule is None else Rule.parse(rule)
+    own_rule = rule_argument(rule)
     if not (boards := legal_starts(own_rule, size=size, note=say)):
         raise InputError("no board is a legal start with that size and rule")
     return BoardList(tuple(boards), own_rule)

@@ -10,7 +10,7 @@ from solver.core.errors import InputError
 from solver.core.limits import MAX_LISTED_BOARDS, within
 from solver.core.output import writing
 from solver.core.terminal import progress_bar, say
-from solver.plugins.life.commands.options import BoardPosition, BoardRule, BoardSize
+from solver.plugins.life.commands.options import BoardPosition, BoardRule, BoardSize, rule_argument
 from solver.plugins.life.commands.robot import RobotFile, robot_argument
 
 app = command_group()
@@ -88,16 +88,14 @@ def gallery(
 
     Each symmetry class has a row, with its generations, score, moves and planned time.
     """
-    from solver.plugins.life import contest
     from solver.plugins.life.competition.lists import BoardList, boards_argument
     from solver.plugins.life.competition.timing import legal_starts, round_timer
     from solver.plugins.life.pages.gallery import gallery_page
-    from solver.plugins.life.rule import Rule
 
     refuse_other_suffix(output, ".html")
     profile = robot_argument(robot)
     if census is None:
-        own_rule = contest.RULE if rule is None else Rule.parse(rule)
+        own_rule = rule_argument(rule)
         with progress_bar("census") as progress:
             boards = legal_starts(own_rule, size=size, progress=progress, note=say)
         within(len(boards), MAX_LISTED_BOARDS, "boards for a gallery")

@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 from solver.core.errors import InputError, SolverError
 from solver.core.limits import MAX_LISTED_BOARDS, within
+from solver.core.numbers import counted
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.life import contest
 from solver.plugins.life.board import Board, as_board
@@ -15,7 +16,6 @@ from solver.plugins.life.competition.fairness import Candidate, choose_fair
 from solver.plugins.life.competition.timing import legal_starts, round_timer
 from solver.plugins.life.rule import Rule, as_rule
 from solver.plugins.life.symmetry import canonical
-from solver.plugins.life.text import counted
 from solver.robot.profile import Profile
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from solver.core.documents import FORMAT
+from solver.core.numbers import counted
 from solver.core.terminal import printable
 from solver.plugins.life.board import Board
 from solver.plugins.life.rule import Rule
-from solver.plugins.life.text import counted, side_by_side
+from solver.plugins.life.text import side_by_side
 from solver.robot.steps import Pose, tidy
 
 KIND = "life-draw"

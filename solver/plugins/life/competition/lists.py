@@ -1,13 +1,12 @@
 """Lists of boards, as `life draw` and `life enumerate` write them."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from solver.core.documents import Fields, as_text, read_json, read_toml
-from solver.core.errors import InputError, blaming, quoted
+from solver.core.errors import InputError, blaming, prefixing, quoted
 from solver.core.limits import MAX_DOCUMENT_BYTES, MAX_LISTED_BOARDS, within
 from solver.core.numbers import parse_size
 from solver.core.source import Source, read_source
@@ -16,7 +15,7 @@ from solver.plugins.life import contest
 from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS, Board, spell_size
 from solver.plugins.life.competition import draw_files
 from solver.plugins.life.formats import board_argument, names_a_file, read_board
-from solver.plugins.life.rule import Rule
+from solver.plugins.life.rule import Rule, read_rule
 from solver.robot.documents import keys_of, profile_from
 from solver.robot.steps import Pose
 
@@ -27,6 +26,7 @@ _MARK = f"[{re.escape(LIVE_MARKS + DEAD_MARKS)}]"
 _WHOLE_BOARD = re.compile(rf"(?<!{_MARK}){_MARK}{{3,}}+(?:/{_MARK}{{3,}}+){{2,}}+")
 
 _Lines = Sequence[tuple[int, str]]  # each with its number
+_Entries = Sequence[tuple[int, str | Mapping[str, str]]]  # the same, or the records of a CSV file
 
 
 @dataclass(frozen=True)
@@ -121,28 +121,28 @@ def _from_draw(data: Mapping[str, object], source: Source) -> BoardList:
     within(len(entries), MAX_LISTED_BOARDS, "boards in a list")
     boards = []
     for number, entry in enumerate(entries, 1):
-        try:
+        with prefixing(f"board {number}: "):
             boards.append(_entry(entry))
-        except InputError as error:
-            raise InputError(f"board {number}: {error.cause}") from None
     start = None
     if "start" in fields:
         spot = fields.table("start", keys_of("start"))
         start = profile_from(Fields({}, source, ()), start=spot).start.pose
-    rule = fields.get("rule", lambda value: Rule.parse(as_text(value)), contest.RULE)
+    rule = fields.get("rule", read_rule, contest.RULE)
     return BoardList(tuple(boards), rule, start)
 
 
-def _from_lines(lines: _Lines) -> BoardList:
-    """Each line is a board, or a JSON object that holds one."""
+def _from_lines(lines: _Entries) -> BoardList:
+    """Each line is a board, or a record or JSON object that holds one."""
     within(len(lines), MAX_LISTED_BOARDS, "boards in a list")
     boards, rules = [], set()
     for number, line in lines:
         try:
-            entry = read_json(Source("", line.encode())) if line.startswith("{") else line
+            entry: object = line
+            if isinstance(line, str) and line.startswith("{"):
+                entry = read_json(Source("", line.encode()))
             boards.append(_entry(entry))
             if isinstance(entry, Mapping) and "rule" in entry:
-                rules.add(Rule.parse(as_text(entry["rule"])))
+                rules.add(read_rule(entry["rule"]))
             if len(rules) > 1:
                 raise InputError("its rule differs from an earlier one; list one rule's boards")
         except InputError as error:
@@ -150,8 +150,8 @@ def _from_lines(lines: _Lines) -> BoardList:
     return BoardList(tuple(boards), rules.pop() if rules else contest.RULE)
 
 
-def _below_titles(source: Source, lines: _Lines) -> _Lines:
-    """The lines of boards; under a CSV header, as JSON records. A title has no / in it."""
+def _below_titles(source: Source, lines: _Lines) -> _Entries:
+    """The lines of boards; under a CSV header, as records. A title has no / in it."""
     for index, (number, line) in enumerate(lines):
         if _CSV_HEADER.search(line):
             return list(_csv_records(lines[index:]))
@@ -161,7 +161,7 @@ def _below_titles(source: Source, lines: _Lines) -> _Lines:
     return []
 
 
-def _csv_records(lines: _Lines) -> Iterator[tuple[int, str]]:
+def _csv_records(lines: _Lines) -> Iterator[tuple[int, dict[str, str]]]:
     (_, header), *rows = lines
     delimiter = max(",;\t", key=header.count)
     titles = [title.strip(' "').lower() for title in header.split(delimiter)]
@@ -172,7 +172,7 @@ def _csv_records(lines: _Lines) -> Iterator[tuple[int, str]]:
         if any(cells):
             record = dict(zip(titles, cells, strict=False))
             rule = {"rule": record["rule"]} if record.get("rule") else {}
-            yield number, json.dumps({"board": record.get("board", ""), **rule})
+            yield number, {"board": record.get("board", ""), **rule}
 
 
 def _entry(entry: object) -> Board:

@@ -6,13 +6,13 @@ from decimal import Decimal
 from pathlib import Path
 
 from solver.core.documents import Fields, as_list, as_text, read_toml
-from solver.core.errors import InputError, blaming, warn
+from solver.core.errors import InputError, blaming, prefixing, warn
 from solver.core.limits import MAX_BOARD_BYTES, within
 from solver.core.source import Source
 from solver.plugins.life import contest
 from solver.plugins.life.board import Board
 from solver.plugins.life.competition.times import parse_time, spell_seconds
-from solver.plugins.life.rule import Rule
+from solver.plugins.life.rule import read_rule
 from solver.plugins.life.scoring import Score, check_length, score_round
 
 _KEYS = ("team", "board", "rule", "seconds", "observed", "beeps")
@@ -52,7 +52,7 @@ def read_run(source: Source) -> Run:
     with blaming(source.name):
         within(len(source.data), MAX_BOARD_BYTES, "bytes in a run file")
     fields = Fields(read_toml(_with_times_quoted(source)), source, _KEYS)
-    rule = fields.get("rule", lambda value: Rule.parse(as_text(value)), contest.RULE)
+    rule = fields.get("rule", read_rule, contest.RULE)
     expected = rule.evolve(fields.get("board", _as_board), contest.GENERATIONS)
     observed = fields.get("observed", lambda value: _observed(as_list(value), expected))
     beeps = tuple(fields.items("beeps", parse_time)) if "beeps" in fields else None
@@ -76,11 +76,9 @@ def _observed(values: list[object], expected: tuple[Board, ...]) -> tuple[Board,
     check_length(len(values))
     boards = []
     for generation, value in enumerate(values, 1):
-        try:
+        with prefixing(f"generation {generation}: "):
             as_expected = isinstance(value, str) and value.strip().lower() == _AS_EXPECTED
             boards.append(expected[generation] if as_expected else _as_board(value))
-        except InputError as error:
-            raise InputError(f"generation {generation}: {error.cause}") from None
     return tuple(boards)
 
 

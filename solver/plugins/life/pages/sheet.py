@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from solver.plugins.life.check import BoardCheck
 from solver.plugins.life.pages.render import render
 from solver.robot.profile import Profile
-from solver.robot.steps import Pose
+from solver.robot.steps import FACING, Pose
 from solver.robot.table import Table
-
-_DIRECTIONS = {0: "right", 90: "down", 180: "left", 270: "up"}
 
 
 def sheet_page(
@@ -38,4 +36,4 @@ def _describe_spot(start: Pose) -> str:
         if offset
     ]
     place = " and ".join(offsets) or "on"
-    return f"{place} the centre of cell (0,0), facing {_DIRECTIONS[round(start.heading_deg)]}"
+    return f"{place} the centre of cell (0,0), facing {FACING[round(start.heading_deg)]}"

@@ -5,14 +5,14 @@ import os
 from dataclasses import replace
 
 from solver.core.documents import FORMAT, Fields, as_list, as_text, read_json
-from solver.core.errors import InputError, quoted, warn
+from solver.core.errors import prefixing, quoted, warn
 from solver.core.limits import MAX_PLAN_STEPS, within
 from solver.core.source import Source, read_source
 from solver.plugins.life import contest
 from solver.plugins.life.board import Board
 from solver.plugins.life.rounds.plan import Plan
 from solver.plugins.life.rounds.replay import replay_plan
-from solver.plugins.life.rule import Rule
+from solver.plugins.life.rule import read_rule
 from solver.robot import documents
 from solver.robot.profile import Profile
 from solver.robot.steps import Step
@@ -46,7 +46,7 @@ def parse_plan(source: Source) -> Plan:
         raise fields.error("start", "it is given twice, here and in robot")
     plan = Plan(
         board=fields.get("board", lambda value: Board.parse(as_text(value))),
-        rule=fields.get("rule", lambda value: Rule.parse(as_text(value)), contest.RULE),
+        rule=fields.get("rule", read_rule, contest.RULE),
         robot=documents.profile_from(robot, start=start),
         steps=fields.get("steps", _steps),
         seconds=0,
@@ -87,8 +87,6 @@ def _steps(value: object) -> tuple[Step, ...]:
     within(len(listed := as_list(value)), MAX_PLAN_STEPS, "steps")
     steps = []
     for number, data in enumerate(listed, 1):
-        try:
+        with prefixing(f"in step {number}, "):
             steps.append(documents.step_from(data))
-        except InputError as error:
-            raise InputError(f"in step {number}, {error.cause}") from None
     return tuple(steps)

@@ -5,11 +5,12 @@ import io
 import math
 from collections.abc import Iterator, Sequence
 
+from solver.core.numbers import counted
 from solver.plugins.life import contest
 from solver.plugins.life.board import Board
 from solver.plugins.life.rounds.plan import NoPlanError, Plan
 from solver.plugins.life.rounds.replay import Replay
-from solver.plugins.life.text import counted, side_by_side
+from solver.plugins.life.text import side_by_side
 from solver.robot.simulator import Moment
 from solver.robot.table import PITCH_MM
 
