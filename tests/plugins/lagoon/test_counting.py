@@ -97,3 +97,5 @@ def test_unusable_colours_leave_part_1_and_a_reason(colours, reason):
 def test_an_open_trench_names_its_gap():
     with pytest.raises(InputError, match="3 m left of and 2 m below its start; R 3 and U 2 would"):
         dig_lagoon("R2 D2 L5")
+    with pytest.raises(InputError, match="ends 2 m below its start; U 2 would"):
+        dig_lagoon("R2 D2 L2")

@@ -6,7 +6,7 @@ import pytest
 
 from solver import Fit, InputError, InputWarning, Source, dig_lagoon
 from solver.plugins.lagoon import PLUGIN
-from solver.plugins.lagoon.plans import read_plan
+from solver.plugins.lagoon.plans import Plan, _read_plain, _steps_in, read_plan
 from tests.commands import FIXTURES
 
 STEPS = [("R", 3, "000641"), ("D", 2, "000c80"), ("L", 3, "000643"), ("U", 2, "000c82")]
@@ -69,7 +69,8 @@ def test_the_quick_reader_agrees_with_the_general_one(colour):
         f"{colour.format(chance.randrange(1 << 24))}{chance.choice(ends)}"
         for _ in range(500)
     )
-    quick, general = (vars(read_plan(Source("plan", t.encode()))) for t in (text, text + "# end"))
+    quick = vars(_read_plain(text.lower().encode(), coloured=bool(colour)))
+    general = vars(Plan.of(_steps_in(Source("plan", text.encode()))))
     assert {k: v.tolist() for k, v in quick.items()} == {k: v.tolist() for k, v in general.items()}
 
 

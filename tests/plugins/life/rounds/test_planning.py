@@ -38,7 +38,8 @@ def test_a_random_robot_gets_a_clean_replay_or_an_explained_refusal(seed):
         assert result.cell in set(before.cells) ^ set(after.cells)
         assert "row {}, column {}".format(*result.cell) in str(result)
     else:
-        assert result.cut_down or check(result).observed == contest.RULE.evolve(result.board, 3)[1:]
+        replay = check(result)
+        assert result.cut_down or replay.observed == contest.RULE.evolve(result.board, 3)[1:]
 
 
 @pytest.mark.parametrize(
