@@ -1,19 +1,18 @@
 """Whatever a file holds, reading it gives a result or our own error.
 
-Each test splices odd pieces into the example files of one kind. SOLVER_FUZZ_EXAMPLES makes a long
-run, from a random seed.
+Each test splices odd pieces into the example files of one kind.
 """
 
-import os
 from contextlib import suppress
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from solver import Fit, Request, SolverError, Source
 from solver.core import registry
 from tests.commands import FIXTURES, PUZZLES
+from tests.fuzzing import fuzzing
 
 pytestmark = pytest.mark.filterwarnings("ignore::solver.InputWarning")
 
@@ -30,7 +29,6 @@ SAMPLES = {
     "sandpiles": ["sandpile-*"],
     "dig plans": ["lagoon-*"],
 }
-LONG_RUN = int(os.environ.get("SOLVER_FUZZ_EXAMPLES", 0))
 
 
 @st.composite
@@ -45,13 +43,7 @@ def damaged(draw, paths):
 
 
 @pytest.mark.parametrize("kind", SAMPLES)
-@settings(
-    max_examples=LONG_RUN or 150,
-    derandomize=not LONG_RUN,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+@fuzzing(150)
 @given(data=st.data())
 def test_a_damaged_file_is_read_or_refused(kind, data):
     folders = PUZZLES, FIXTURES / "v1"

@@ -1,6 +1,5 @@
 """The planner against optimal Fast Downward on our own PDDL, and on one board and on all."""
 
-import os
 import re
 import sys
 import tempfile
@@ -17,7 +16,7 @@ HARDEST = "..#.#/#.##./...##/...../##..#"
 SINGLE_BOARDS = {
     "quickest round": "...##/....#/.#.#./#..../##...",
     "fewest moves": BOARD,
-    "slowest to plan, of a sample": "...#./#..#./#..#./..#../.....",
+    "six towers": "...#./#..#./#..#./..#../.....",
     "overruns, so is also cut down": HARDEST,
 }
 # `fast-downward-opt` is A* with LM-cut. Three generations take it most of this benchmark's time.
@@ -57,7 +56,6 @@ def all_boards():
 
 
 def main():
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # a warm command has its bytecode
     with tempfile.TemporaryDirectory() as folder:
         contests = [against_fast_downward(*contest, Path(folder)) for contest in CONTESTS]
     record(

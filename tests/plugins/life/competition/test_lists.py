@@ -3,13 +3,14 @@ import json
 import warnings
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from solver.core.errors import InputError, InputWarning
 from solver.core.source import Source
 from solver.plugins.life.competition.lists import boards_argument, boards_in
 from tests.commands import FIXTURES, solver
+from tests.fuzzing import fuzzing
 from tests.plugins.life.competition.reference import BOARD, images
 
 OTHER = "##.../#.#../...../..#.#/...##"
@@ -95,7 +96,7 @@ def test_a_list_takes_no_position():
         read(LISTS[0], at="1,1")
 
 
-@settings(derandomize=True, deadline=None, max_examples=400, database=None)
+@fuzzing(400)
 @given(st.data(), st.integers(0, 9), st.text("01:.,;\"'[]{}#/=\\\n\t -", max_size=5))
 def test_a_damaged_file_gives_boards_or_our_own_error(data, cut, noise):
     text = data.draw(st.sampled_from(LISTS + [path.read_text(encoding="utf-8") for path in DRAWS]))

@@ -3,13 +3,14 @@ import warnings
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from solver.core.errors import InputError, InputWarning
 from solver.core.source import Source, read_source
 from solver.plugins.life.competition.runs import read_run
 from tests.commands import FIXTURES
+from tests.fuzzing import fuzzing
 from tests.plugins.life.competition.reference import BOARD, generations
 
 IDEAL = generations(BOARD)[1:]
@@ -128,7 +129,7 @@ def test_a_bad_key_is_refused(line, message):
         run(line)
 
 
-@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@fuzzing(300)
 @given(st.integers(0, 400), st.integers(0, 6), st.text("0159:.,\"'[]{}#/=\\\n -esm", max_size=6))
 def test_a_damaged_file_gives_a_run_or_our_own_error(at, cut, noise):
     text = (FIXTURES / "v1" / "life-run.toml").read_text(encoding="utf-8")

@@ -1,12 +1,11 @@
 """Damaged plans and profiles give a result or our own error, never another exception."""
 
 import json
-import os
 import tomllib
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from solver.core.errors import SolverError
@@ -17,14 +16,9 @@ from solver.plugins.life.rounds.files import parse_plan
 from solver.plugins.life.rounds.replay import replay_plan
 from solver.robot.documents import parse_profile
 from tests.commands import FIXTURES
+from tests.fuzzing import fuzzing
 
 pytestmark = pytest.mark.filterwarnings("ignore::solver.core.errors.InputWarning")
-quick = settings(
-    max_examples=int(os.environ.get("SOLVER_FUZZ_EXAMPLES", 100)),
-    derandomize=True,
-    deadline=None,
-    database=None,
-)
 
 PLAN = (FIXTURES / "v1" / "life-plan.json").read_text(encoding="utf-8")
 PROFILE = (FIXTURES / "v1" / "robot.toml").read_text(encoding="utf-8")
@@ -65,7 +59,7 @@ def damage(document, data, replacements):
     return document
 
 
-@quick
+@fuzzing(100)
 @given(st.data())
 def test_plans(data):
     text = json.dumps(damage(json.loads(PLAN), data, values))
@@ -75,7 +69,7 @@ def test_plans(data):
         compile(export_plans(plan), "main.py", "exec")
 
 
-@quick
+@fuzzing(100)
 @given(st.data())
 def test_profiles(data):
     lines = []
