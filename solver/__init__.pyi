@@ -25,10 +25,10 @@ from .plugins.life.check import check_board as check_board
 from .plugins.life.competition.draw import Draw as Draw
 from .plugins.life.competition.draw import TooFewBoardsError as TooFewBoardsError
 from .plugins.life.competition.draw import draw_boards as draw_boards
-from .plugins.life.formats.api import read_board as read_board
+from .plugins.life.formats.boards.api import read_board as read_board
 from .plugins.life.formats.plans import read_plan as read_plan
 from .plugins.life.formats.plans import read_profile as read_profile
-from .plugins.life.formats.rulebook import read_regulations as read_regulations
+from .plugins.life.formats.regulations import read_regulations as read_regulations
 from .plugins.life.regulations import Regulations as Regulations
 from .plugins.life.rounds.export import export_plans as export_plans
 from .plugins.life.rounds.plan import NoPlanError as NoPlanError

@@ -30,8 +30,8 @@ from solver.core.errors import (
     InputError,
     InputWarning,
     SolverError,
-    blaming,
-    spell_arguments_as_flags,
+    error_location,
+    name_arguments_as_flags,
 )
 from solver.core.output import Content, envelope, json_line, write, writing
 from solver.core.protocol import Answer, Request
@@ -49,7 +49,7 @@ def main() -> None:
     sys.set_int_max_str_digits(0)  # answers are exact at any size; the readers cap their input
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only burn CPU time
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
-    spell_arguments_as_flags()
+    name_arguments_as_flags()
     warnings.simplefilter("always", InputWarning)
     warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
     code = _run(sys.argv[1:])
@@ -231,7 +231,7 @@ def _deliver(
         return answer
 
     try:
-        with blaming(name):
+        with error_location(name):
             return deliver(
                 question.plugin,
                 work,

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from solver.core import registry
-from solver.core.abridging import clipped
 from solver.core.command_line import ENCODING, deliver, printed, refuse_same_file
-from solver.core.errors import InputError, argument, blaming, quoted, suggestion, warn
+from solver.core.errors import InputError, argument, error_location, quoted, suggestion, warn
 from solver.core.output import TEXT, refuse_other_format, writing
 from solver.core.protocol import Answer, Option, Outcome, Request
 from solver.core.reading.source import Source, own_inputs, read_source
 from solver.core.registry import AnyPlugin
+from solver.core.short_repr import clipped
 
 FileName = str | os.PathLike[str]
 
@@ -115,7 +115,7 @@ def solve(
     text_file, picture_file = (Path(name) if name else None for name in (output, picture))
     refuse_same_file(text_file, picture_file)
     question.refuse_other_output(text_file)
-    with writing(text_file, None) as put, blaming(question.source.name):
+    with writing(text_file, None) as put, error_location(question.source.name):
         answer = deliver(
             question.plugin,
             question.answer,

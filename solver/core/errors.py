@@ -47,7 +47,7 @@ def warn(cause: str, *, file: str | None = None, line: int | None = None) -> Non
 
 
 @contextmanager
-def blaming(file: str | None = None, line: int | None = None) -> Iterator[None]:
+def error_location(file: str | None = None, line: int | None = None) -> Iterator[None]:
     """Give a place to errors raised by code that does not know where its input came from."""
     try:
         yield
@@ -75,7 +75,7 @@ def setting(key: str) -> Iterator[None]:
         raise SettingError(key, error.cause) from None
 
 
-def spell_arguments_as_flags() -> None:
+def name_arguments_as_flags() -> None:
     """From now on, messages are for someone at a shell."""
     global _at_a_shell
     _at_a_shell = True

@@ -30,7 +30,7 @@ MAX_RUNS = 10_000  # in one file
 MAX_REHEARSED_ROUNDS = 100_000
 
 
-def within(amount: int, limit: int, what: str) -> None:
+def check_limit(amount: int, limit: int, what: str) -> None:
     """Refuse an amount past its limit. `what` is a plural noun, such as "cells"."""
     if amount > limit:
         shown = f" ({amount:,})" if amount < 10**30 else ""

@@ -12,7 +12,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from solver.core.errors import InputError, SolverError, argument
-from solver.core.limits import MAX_JOBS, within
+from solver.core.limits import MAX_JOBS, check_limit
 from solver.core.stopping import Stop
 
 R = TypeVar("R")
@@ -31,7 +31,7 @@ def worker_count(jobs: int | None = None) -> int:
         return os.cpu_count() or 1
     if jobs < 1:
         raise InputError(f"{argument('jobs')} must be at least 1, not {jobs}")
-    within(jobs, MAX_JOBS, "jobs")
+    check_limit(jobs, MAX_JOBS, "jobs")
     return jobs
 
 

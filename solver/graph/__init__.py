@@ -5,25 +5,25 @@ carries one piece at a time, and what a trip costs depends on where the other pi
 """
 
 from solver.graph.beam import Beam
-from solver.graph.fares import Fares
-from solver.graph.mover import NEVER, Flags, Mover, Numbers, State, occupancy
-from solver.graph.outlook import Brief, Outlook
+from solver.graph.mover import INFINITE_COST, Flags, Mover, Numbers, State, occupancy
 from solver.graph.router import Leg, Router
+from solver.graph.score_bound import BudgetedProblem, ScoreBound
 from solver.graph.symmetry import Symmetry, places
+from solver.graph.trip_costs import TripCostCache
 
 __all__ = [
-    "NEVER",
+    "INFINITE_COST",
     "Beam",
-    "Brief",
-    "Fares",
+    "BudgetedProblem",
     "Flags",
     "Leg",
     "Mover",
     "Numbers",
-    "Outlook",
     "Router",
+    "ScoreBound",
     "State",
     "Symmetry",
+    "TripCostCache",
     "occupancy",
     "places",
 ]

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.graph.fares import Fares
-from solver.graph.mover import NEVER, Flags, Numbers, State, occupancy
-from solver.graph.outlook import Brief, Outlook, Values
+from solver.graph.mover import INFINITE_COST, Flags, Numbers, State, occupancy
+from solver.graph.score_bound import BudgetedProblem, ScoreBound, Values
+from solver.graph.trip_costs import TripCostCache
 
 WIDTH = 96
 _OF_ONE_ARRANGEMENT = 4  # more would crowd out the other orders
@@ -50,12 +50,14 @@ class Attempt(NamedTuple):
 class Beam:
     """`typical` has what one move costs in each change, the first at index 1."""
 
-    def __init__(self, fares: Fares, brief: Brief, typical: Sequence[float]) -> None:
+    def __init__(
+        self, fares: TripCostCache, brief: BudgetedProblem, typical: Sequence[float]
+    ) -> None:
         self._fares, self._mover, self._brief = fares, fares.mover, brief
         self._docks, self._places, self._typical = fares.docks, fares.places, [*typical, 0]
         self._series = [*brief.series, 0]
         self._targets = occupancy(self._series, len(self._mover.docks))
-        self._outlook = Outlook(brief, self._typical_cost)
+        self._outlook = ScoreBound(brief, self._typical_cost)
 
     def best(self, opening: Sequence[Sequence[State]], *, detours: bool) -> Attempt:
         """The best attempt. It is no worse than the legs of `opening`, if they fit.
@@ -98,7 +100,7 @@ class Beam:
         pool = [each for each in pool if (each.earned, each.right) == lead]
         finished = [each.state for each in pool if each.state.standing == target]
         onward = self._fares.of(finished, loaded=False)[:, ~self._targets[index + 1, self._places]]
-        if finished and (not onward.size or onward.min() < NEVER):
+        if finished and (not onward.size or onward.min() < INFINITE_COST):
             return []
         # Any that did finish are trapped there, so let other ways to the same arrangement be kept.
         for kind in [kind for kind in seen if kind[0] == target]:
@@ -126,7 +128,7 @@ class Beam:
         standing = occupancy([each.state.standing for each in beam], count)
         costs = self._fares.of([each.state for each in beam], loaded=loaded)
         costs += np.array([each.cost for each in beam], np.int64)[:, None]
-        usable = costs <= min(self._brief.budget - self._brief.showing, NEVER - 1)
+        usable = costs <= min(self._brief.budget - self._brief.showing, INFINITE_COST - 1)
         if not loaded:
             turned = occupancy([each.turned for each in beam], count)
             usable &= turned[:, self._places] == self._mover.turned[self._docks]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.core import machine_code
-from solver.graph.mover import NEVER, Numbers
+from solver.graph.mover import INFINITE_COST, Numbers
 
 _SIGNATURE = ("int32*",) * 2 + ("int8*",) * 2 + ("int64*",) * 3 + ("int64",) * 5
 
@@ -32,7 +32,7 @@ class Layer:
         """The costs to finish before these trips. A piece can stand in `ways` ways: 1 or 2."""
         _, patterns, cases = onward.shape
         earlier = patterns * ways if self.lifting else patterns // ways
-        least = np.full((states, earlier, cases), NEVER)
+        least = np.full((states, earlier, cases), INFINITE_COST)
         trips = self.origins, self.goals, self.bits, self.turned, self.costs
         relax = machine_code.load(_relax, _SIGNATURE)
         relax(*trips, onward, least, len(self.costs), earlier, patterns, cases, self.lifting)
@@ -48,7 +48,7 @@ class Layer:
         else:
             patterns, allowed = (above << 1 | turned) << bits | below, np.True_
         totals = self.costs[trips] + onward[self.goals[trips], patterns, 0]
-        chosen = np.where(allowed, totals, NEVER).argmin()
+        chosen = np.where(allowed, totals, INFINITE_COST).argmin()
         return int(self.goals[trips[chosen]]), int(patterns[chosen])
 
 

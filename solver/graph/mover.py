@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from solver.graph.symmetry import Symmetry
 
-NEVER = 1 << 62
+INFINITE_COST = 1 << 62
 """The cost of what cannot be done."""
 
 Numbers = NDArray[np.int64]

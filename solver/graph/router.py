@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.core.terminal import Progress, no_progress
-from solver.graph.change import Change
-from solver.graph.mover import NEVER, Mover, Numbers, State
+from solver.graph.mover import INFINITE_COST, Mover, Numbers, State
 from solver.graph.orders import arrangements
 from solver.graph.symmetry import Symmetry, places
+from solver.graph.transition import Transition
 
 Series = tuple[int, ...]
 
@@ -57,7 +57,7 @@ class _Finish(NamedTuple):
             columns = np.concatenate([columns, columns + bits.get(place, 0)])
             allowed = np.concatenate([allowed, allowed & (not self.square >> place & 1)])
         rows = self.stances.searchsorted(stances)
-        return np.where(allowed, self.costs[rows].take(columns, axis=1), NEVER)
+        return np.where(allowed, self.costs[rows].take(columns, axis=1), INFINITE_COST)
 
 
 class Router:
@@ -65,7 +65,7 @@ class Router:
 
     def __init__(self, mover: Mover) -> None:
         self._mover, self._turns = mover, bool(mover.turned.any())
-        self._changes: dict[Series, Change] = {}
+        self._changes: dict[Series, Transition] = {}
         self._images = cache(lambda bits: [each.arrangement(bits) for each in mover.symmetries])
         self._combined = cache(self._combine)
         self._finish = lru_cache(_FINISHES_KEPT)(self._solve)
@@ -85,7 +85,7 @@ class Router:
 
     def route(self, series: Sequence[int]) -> list[Leg] | None:
         """The cheapest legs from the mover's start, one for each change; None if none exist."""
-        if len(series) > 1 and self.cost(series) >= NEVER:
+        if len(series) > 1 and self.cost(series) >= INFINITE_COST:
             return None
         legs, stance, turned, whole = [], self._mover.start, 0, self._mover.symmetries[0]
         while len(series) > 1:
@@ -161,10 +161,10 @@ class Router:
                 staying |= lifted.standing ^ placed.standing
         return states, staying
 
-    def _change(self, pair: Series) -> Change:
+    def _change(self, pair: Series) -> Transition:
         """Those used longest ago are dropped when memory runs short."""
         if (change := self._changes.pop(pair, None)) is None:
-            change = Change(self._mover, *pair)
+            change = Transition(self._mover, *pair)
             while sum(each.size for each in self._changes.values()) > _TRIPS_KEPT:
                 del self._changes[next(iter(self._changes))]
         self._changes[pair] = change

@@ -7,7 +7,7 @@ import pytest
 
 from solver import Formula, InputError, find_solutions, require_count
 from solver.constraints.counters import Counters, at_least, outside
-from solver.constraints.leaders import require_leader
+from solver.constraints.symmetry_breaking import require_leader
 
 
 def assignments(count):

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from solver.graph import NEVER, Symmetry, places
+from solver.graph import INFINITE_COST, Symmetry, places
 
 
 class Ring:
@@ -50,7 +50,7 @@ class Ring:
 
     def costs(self, standing, stances, others, asked, *, loaded):
         self.priced += not loaded
-        costs = np.full(asked.shape, NEVER)
+        costs = np.full(asked.shape, INFINITE_COST)
         bits = [sum(1 << at for at in np.flatnonzero(row).tolist()) for row in standing]
         for row, column in np.argwhere(asked).tolist():
             costs[row, column] = self.cost(bits[row], int(stances[row]), int(others[column]))

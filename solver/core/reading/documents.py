@@ -8,8 +8,8 @@ from decimal import Decimal, InvalidOperation
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from solver.core.errors import InputError, blaming, quoted, suggestion
-from solver.core.limits import MAX_DIGITS, MAX_DOCUMENT_BYTES, MAX_NESTING, within
+from solver.core.errors import InputError, error_location, quoted, suggestion
+from solver.core.limits import MAX_DIGITS, MAX_DOCUMENT_BYTES, MAX_NESTING, check_limit
 from solver.core.reading.numbers import whole_number
 from solver.core.reading.source import Source, text_source
 
@@ -37,7 +37,7 @@ def read_toml(source: Source) -> dict[str, Any]:
     faults = []
     for attempt in (text, mended):
         try:
-            with blaming(source.name):
+            with error_location(source.name):
                 return tomllib.loads(attempt, parse_float=_decimal)
         except tomllib.TOMLDecodeError as error:
             faults.append(str(error))
@@ -54,7 +54,7 @@ def read_toml(source: Source) -> dict[str, Any]:
 def read_json(source: Source) -> Any:
     """Parse JSON. Numbers with a point come back as `Decimal`, and a repeated key is an error."""
     try:
-        with blaming(source.name):
+        with error_location(source.name):
             return json.loads(
                 _checked_text(source),
                 parse_float=_decimal,
@@ -75,7 +75,7 @@ def json_documents(source: Source, *, each: str = "line") -> Iterator[Source]:
         yield source
 
 
-def folded(key: str) -> str:
+def normalise_key(key: str) -> str:
     """A key in the one spelling by which it is looked up."""
     return key.strip().lower().replace("-", "_")
 
@@ -94,7 +94,7 @@ class Fields:
             raise source.error(f"{prefix.strip('.: ') or 'the file'} must hold keys and values")
         self._values: dict[str, object] = {}
         for key, value in data.items():
-            name = folded(key)
+            name = normalise_key(key)
             if name in self._values:
                 raise self.error(key, "it is given twice")
             self._values[name] = value
@@ -116,7 +116,7 @@ class Fields:
             if default is None:
                 raise self._source.error(f"the key '{self._prefix}{key}' is missing")
             return default
-        with self.blaming(key):
+        with self.error_location(key):
             return convert(self._values[key])
 
     def text(self, key: str, default: str | None = None) -> str:
@@ -145,7 +145,7 @@ class Fields:
         return self._source.error(f"{self._prefix}{key}: {cause}", self._line_of(key))
 
     @contextmanager
-    def blaming(self, key: str) -> Iterator[None]:
+    def error_location(self, key: str) -> Iterator[None]:
         try:
             yield
         except InputError as error:
@@ -209,14 +209,16 @@ def as_list(value: object) -> list[Any]:
 
 def _checked_text(source: Source) -> str:
     """The text, once it is known not to overwhelm a recursive parser."""
-    with blaming(source.name):
-        within(len(source.text), MAX_DOCUMENT_BYTES, "characters")
+    with error_location(source.name):
+        check_limit(len(source.text), MAX_DOCUMENT_BYTES, "characters")
         bare = _STRING_OR_COMMENT.sub("s", source.text)
         steps = map(_DEPTH_STEPS.__getitem__, re.sub(r"[^\[\]{}]++", "", bare))
-        within(max(accumulate(steps), default=0), MAX_NESTING, "levels of brackets")
+        check_limit(max(accumulate(steps), default=0), MAX_NESTING, "levels of brackets")
         for word in re.findall(r"(?<![\w.-])[\w.-]{64,}+", bare.replace(" ", "")):
-            within(word.count("."), MAX_NESTING, "parts in a key")
-            within(len(word), MAX_DIGITS // 2 if "x" in word else MAX_DIGITS, "digits in a number")
+            check_limit(word.count("."), MAX_NESTING, "parts in a key")
+            check_limit(
+                len(word), MAX_DIGITS // 2 if "x" in word else MAX_DIGITS, "digits in a number"
+            )
     return source.text
 
 

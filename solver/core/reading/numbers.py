@@ -3,7 +3,7 @@
 import re
 
 from solver.core.errors import InputError, quoted
-from solver.core.limits import MAX_DIGITS, within
+from solver.core.limits import MAX_DIGITS, check_limit
 
 _DECIMAL = re.compile(r"([+-]?)(\d+)(?:[.,](\d*))?(?:(?:[eE]|\*\^)([+-]?\d{1,9}))?", re.ASCII)
 # Spaces, apostrophes and underscores only ever group digits; commas and points do when repeated.
@@ -25,7 +25,7 @@ def whole_number(text: str, *, three_decimals: bool = False) -> int:
     its file writes `three_decimals`.
     """
     text = _tidy(text)
-    within(len(text.lstrip("+-")), MAX_DIGITS, "digits in a number")
+    check_limit(len(text.lstrip("+-")), MAX_DIGITS, "digits in a number")
     if _GROUPED.fullmatch(text):
         return int(re.sub(r"[^\d-]", "", text))
     if not (match := _DECIMAL.fullmatch(text)):
@@ -40,7 +40,7 @@ def whole_number(text: str, *, three_decimals: bool = False) -> int:
         if digits[shift:].strip("0"):
             raise InputError(f"{quoted(text)} is not a whole number")
         return int(sign + (digits[:shift] or "0"))
-    within(len(digits) + shift, MAX_DIGITS, "digits in a number")
+    check_limit(len(digits) + shift, MAX_DIGITS, "digits in a number")
     if shift and len(digits.strip("0")) > 2:
         # Spreadsheets and Octave shorten long numbers this way, and the lost digits matter.
         raise InputError(f"{quoted(text)} looks rounded; write out all of its digits")
@@ -56,7 +56,7 @@ def parse_size(text: str) -> tuple[int, int]:
     raise InputError(f"{quoted(text)} is not a size; write ROWSxCOLS, such as 5x5")
 
 
-def counted(count: int, noun: str) -> str:
+def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 

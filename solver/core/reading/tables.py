@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from solver.core.errors import blaming, quoted, warn
-from solver.core.limits import MAX_DIGITS, MAX_GRID_CELLS, within
+from solver.core.errors import error_location, quoted, warn
+from solver.core.limits import MAX_DIGITS, MAX_GRID_CELLS, check_limit
 from solver.core.reading.headings import WORD, is_title, label_columns
 from solver.core.reading.matrices import Row, read_matrix
 from solver.core.reading.numbers import is_number, whole_number
@@ -83,15 +83,15 @@ def read_integers(source: Source) -> Integers:
         refuse_split_thousands(source, rows)
     note_stacked_grids(source, rows)
     width = len(rows[0].cells)
-    with blaming(source.name):
-        within(len(rows) * width, MAX_GRID_CELLS, "cells")
+    with error_location(source.name):
+        check_limit(len(rows) * width, MAX_GRID_CELLS, "cells")
     # `%.3f` marks every value of a grid; a thousands mark would leave the small ones bare.
     three_decimals = len(rows) * width > 1 and all(
         cell.endswith(".000") for row in rows for cell in row.cells
     )
     values = []
     for row in rows:
-        with blaming(source.name, row.line):
+        with error_location(source.name, row.line):
             values.append(_integers(row.cells, three_decimals))
         if len(row.cells) != width:
             raise source.error(

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from solver.core.abridging import short_number
 from solver.core.errors import InputError, argument
 from solver.core.limits import MAX_TEXT_PICTURE_SIDE
+from solver.core.short_repr import short_number
 from solver.plugins.lagoon.survey import Part
 from solver.plugins.lagoon.trench import Array, Trench
 

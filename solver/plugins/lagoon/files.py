@@ -7,8 +7,8 @@ from string import hexdigits
 
 import numpy as np
 
-from solver.core.errors import InputError, blaming, quoted
-from solver.core.limits import MAX_DIG_DIGITS, MAX_DIG_STEPS, within
+from solver.core.errors import InputError, error_location, quoted
+from solver.core.limits import MAX_DIG_DIGITS, MAX_DIG_STEPS, check_limit
 from solver.core.reading.numbers import is_number, whole_number
 from solver.core.reading.source import Source, text_source
 from solver.core.reading.tables import read_table
@@ -43,16 +43,18 @@ class DigPlan:
         if not columns:
             raise InputError("there are no steps in it; write lines such as R 6 (#70c710)")
         directions, metres, colours, lines = columns
-        within(len(metres), MAX_DIG_STEPS, "steps")
+        check_limit(len(metres), MAX_DIG_STEPS, "steps")
         bits = max(metres).bit_length()
-        within(len(metres) * bits * 3 // 10, MAX_DIG_DIGITS, "digits in the corners of the trench")
+        check_limit(
+            len(metres) * bits * 3 // 10, MAX_DIG_DIGITS, "digits in the corners of the trench"
+        )
         distances = np.array(metres, np.int64 if bits < 64 else object)
         return cls(np.array(directions), distances, np.array(colours), np.array(lines))
 
 
 def read_plan(source: Source) -> DigPlan:
-    with blaming(source.name):
-        within(source.text.count("\n"), MAX_DIG_STEPS, "lines")
+    with error_location(source.name):
+        check_limit(source.text.count("\n"), MAX_DIG_STEPS, "lines")
         source = _without_preamble(source)
         text = source.text.rstrip(" \t,;\n").encode().lower() + b"\n"
         if b"# " in text:
@@ -80,7 +82,7 @@ def parse_step(direction: str, metres: str, colour: str | None, line: int) -> Di
     if len(metres) < 19 and metres.isascii() and metres.isdigit():
         distance = int(metres)
     else:
-        with blaming(line=line):
+        with error_location(line=line):
             distance = whole_number(metres)
     if distance < 0:
         raise InputError(f"{quoted(metres)} is negative; use the opposite direction", line=line)

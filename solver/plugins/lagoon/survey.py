@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 
-from solver.core.abridging import digits, short_repr
 from solver.core.errors import InputError, quoted
 from solver.core.reading.source import text_source
+from solver.core.short_repr import digits, short_repr
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.lagoon.files import (
     BAD_COLOUR,

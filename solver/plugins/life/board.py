@@ -8,7 +8,7 @@ from functools import cache
 from itertools import product
 
 from solver.core.errors import InputError, quoted
-from solver.core.limits import MAX_BOARD_SIDE, within
+from solver.core.limits import MAX_BOARD_SIDE, check_limit
 
 Cell = tuple[int, int]  # row and column, from 0 at the top left
 Size = tuple[int, int]  # rows and columns
@@ -30,7 +30,7 @@ class Board:
     def __post_init__(self) -> None:
         check_size(self.size)
         if self.bits >> (self.rows * self.cols):
-            raise InputError(f"a tower is off the {spell_size(self.size)} board")
+            raise InputError(f"a tower is off the {format_size(self.size)} board")
 
     @classmethod
     def parse(cls, text: str) -> Board:
@@ -50,7 +50,7 @@ class Board:
         for row, col in cells:
             if not (0 <= row < rows and 0 <= col < cols):
                 raise InputError(
-                    f"the tower at row {row}, column {col} is off the {spell_size(size)} board"
+                    f"the tower at row {row}, column {col} is off the {format_size(size)} board"
                 )
             bits |= 1 << (row * cols + col)
         return cls(rows, cols, bits)
@@ -93,12 +93,12 @@ def as_board(board: Board | str) -> Board:
 
 def check_size(size: Size) -> None:
     if min(size) < 1:
-        raise InputError(f"a board needs a row and a column, but this is {spell_size(size)}")
-    within(size[0], MAX_BOARD_SIDE, "rows on a board")
-    within(size[1], MAX_BOARD_SIDE, "columns on a board")
+        raise InputError(f"a board needs a row and a column, but this is {format_size(size)}")
+    check_limit(size[0], MAX_BOARD_SIDE, "rows on a board")
+    check_limit(size[1], MAX_BOARD_SIDE, "columns on a board")
 
 
-def spell_size(size: Size) -> str:
+def format_size(size: Size) -> str:
     return f"{size[0]}x{size[1]}"
 
 

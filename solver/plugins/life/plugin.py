@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from solver.core.command_line import command_group
-from solver.plugins.life.commands import draw, hubs, legality, pages, robot, score
-from solver.plugins.life.commands.solve import HOOKS
+from solver.plugins.life.commands import check, draw, export, pages, robot, score
+from solver.plugins.life.commands.hooks import HOOKS
 
 app = command_group(
     "Life with towers: find boards, plan a robot's round, and run the competition.",
     "solver life enumerate",
     "solver life plan '...../..#.#/.#.##/..##./..###'",
 )
-for group in (legality, robot, hubs, draw, pages, score):
+for group in (check, robot, export, draw, pages, score):
     app.add_typer(group.app)
 
 PLUGIN = replace(HOOKS, commands=app)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from solver.core.errors import InputError, SettingError, quoted, setting
 from solver.core.limits import MAX_GENERATIONS
 from solver.core.reading.numbers import parse_size
-from solver.plugins.life.board import Size, check_size, spell_size
+from solver.plugins.life.board import Size, check_size, format_size
 from solver.plugins.life.rule import Rule, as_rule
 from solver.robot.steps import FACING, Pose, tidy
 from solver.robot.table import Table
@@ -107,7 +107,7 @@ def as_towers(towers: tuple[int, int] | int | str, size: Size) -> tuple[int, int
     if not 0 <= fewest <= most:
         raise InputError(f"the range of towers {fewest}-{most} must run upwards from 0 or more")
     if fewest > size[0] * size[1]:
-        raise InputError(f"{fewest} towers do not fit on a {spell_size(size)} table")
+        raise InputError(f"{fewest} towers do not fit on a {format_size(size)} table")
     return fewest, most
 
 
@@ -117,16 +117,16 @@ def parse_towers(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
-def spell_towers(towers: tuple[int, int]) -> str:
+def format_towers(towers: tuple[int, int]) -> str:
     return str(towers[0]) if towers[0] == towers[1] else f"{towers[0]}-{towers[1]}"
 
 
 def as_keys(regulations: Regulations) -> dict[str, Any]:
     """Every regulation, as a file spells it."""
     return vars(regulations) | {
-        "size": spell_size(regulations.size),
+        "size": format_size(regulations.size),
         "rule": str(regulations.rule),
-        "towers": spell_towers(regulations.towers),
+        "towers": format_towers(regulations.towers),
         "start": regulations.start._asdict(),
     }
 
@@ -212,8 +212,8 @@ def in_force(
         raise InputError(f"{quoted(regulations)} is not a Regulations; see read_regulations")
     elif size not in (None, regulations.size):
         raise InputError(
-            f"the board is {spell_size(size or USUAL.size)}, "
-            f"but the regulations' size is {spell_size(regulations.size)}"
+            f"the board is {format_size(size or USUAL.size)}, "
+            f"but the regulations' size is {format_size(regulations.size)}"
         )
     return amended(regulations, rule=as_rule(said(rule, regulations.rule)))
 

@@ -77,7 +77,7 @@ class Rule:
 
     def step(self, board: Board) -> Board:
         """The next generation. Cells off the board are dead, and are never born."""
-        bits, lives = 0, fates(self)
+        bits, lives = 0, transition_table(self)
         for index, block in enumerate(blocks(board.size)):
             cells = ((place, cell) for place, cell in enumerate(block) if cell is not None)
             bits |= lives[sum((board.bits >> cell & 1) << place for place, cell in cells)] << index
@@ -98,7 +98,7 @@ class Rule:
 
 
 @lru_cache(maxsize=64)
-def fates(rule: Rule) -> tuple[bool, ...]:
+def transition_table(rule: Rule) -> tuple[bool, ...]:
     """For each picture of a block, whether its centre lives next. This is what a rule means."""
 
     def lives(picture: int) -> bool:

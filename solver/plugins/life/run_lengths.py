@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from solver.core.errors import InputError, blaming, quoted
+from solver.core.errors import InputError, error_location, quoted
 from solver.core.limits import MAX_BOARD_SIDE
 from solver.plugins.life.board import Cell, Size, check_size
 
@@ -26,7 +26,7 @@ def decoded(lines: Lines, marks: Mapping[str, bool], stated: Size) -> tuple[Size
             raise InputError(_not_a_mark(tag), line=number)
         if marks[tag]:
             if row >= (height or MAX_BOARD_SIDE) or col + count > (width or MAX_BOARD_SIDE):
-                with blaming(line=number):
+                with error_location(line=number):
                     check_size((height or row + 1, width or col + count))
                 raise InputError(f"a tower lies beyond x = {width}, y = {height}", line=number)
             cells += [(row, col + step) for step in range(count)]

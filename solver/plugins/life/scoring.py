@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from solver.core.errors import InputError
-from solver.plugins.life.board import Board, as_board, moves_between, spell_size
+from solver.plugins.life.board import Board, as_board, format_size, moves_between
 from solver.plugins.life.regulations import (
     COMPETITION,
     USUAL,
@@ -147,8 +147,8 @@ def check_sizes(start: Board, seen: Sequence[Board]) -> None:
     for generation, board in enumerate(seen, 1):
         if board.size != start.size:
             raise InputError(
-                f"generation {generation}: the board is {spell_size(board.size)}, "
-                f"but the start is {spell_size(start.size)}"
+                f"generation {generation}: the board is {format_size(board.size)}, "
+                f"but the start is {format_size(start.size)}"
             )
 
 

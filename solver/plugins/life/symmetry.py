@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from solver.core.errors import InputError, quoted, suggestion
-from solver.plugins.life.board import Board, Cell, Size, spell_size
+from solver.plugins.life.board import Board, Cell, Size, format_size
 
 Permutation = tuple[int, ...]  # cell i goes to cell permutation[i]
 
@@ -30,7 +30,7 @@ _GENERATORS = {name: (name,) for name in _MOTIONS} | {
 
 
 @cache
-def motions(size: Size) -> tuple[Permutation, ...]:
+def symmetries(size: Size) -> tuple[Permutation, ...]:
     """The table's distinct symmetries, the identity first: eight for a square, four if oblong."""
     names = [name for name in _MOTIONS if size[0] == size[1] or name not in _NEED_A_SQUARE]
     return tuple(dict.fromkeys(_permutation(name, size) for name in names))
@@ -47,7 +47,7 @@ def generators(symmetry: str, size: Size) -> tuple[Permutation, ...]:
     """The motions that leave a board unchanged if it has the named symmetry."""
     if size[0] != size[1] and _NEED_A_SQUARE.intersection(_GENERATORS[symmetry]):
         raise InputError(
-            f"a {spell_size(size)} table lacks the symmetry '{symmetry}', which needs a square"
+            f"a {format_size(size)} table lacks the symmetry '{symmetry}', which needs a square"
         )
     return tuple(_permutation(name, size) for name in _GENERATORS[symmetry])
 
@@ -76,7 +76,9 @@ def moved(bits: int, permutation: Permutation) -> int:
 
 def canonical(board: Board) -> Board:
     """The first board of this one's symmetry class, which also names the class."""
-    return Board(*board.size, min(moved(board.bits, motion) for motion in motions(board.size)))
+    return Board(
+        *board.size, min(moved(board.bits, symmetry) for symmetry in symmetries(board.size))
+    )
 
 
 def _permutation(name: str, size: Size) -> Permutation:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from solver.core.reading.numbers import counted
+from solver.core.reading.numbers import plural
 from solver.plugins.life.board import Board
 from solver.plugins.life.check import BoardCheck
 
@@ -39,8 +39,8 @@ def boards_across(width: int) -> int:
 
 def describe_check(check: BoardCheck) -> str:
     titles = ["start", *(f"gen {number}" for number in range(1, len(check.generations)))]
-    towers = [counted(board.towers, "tower") for board in check.generations]
-    moves = ["", *(counted(count, "move") for count in check.moves)]
+    towers = [plural(board.towers, "tower") for board in check.generations]
+    moves = ["", *(plural(count, "move") for count in check.moves)]
     verdict = "Legal start." if check.legal else "Not a legal start:"
     lines = [verdict, *(f"  - {reason}" for reason in check.reasons)]
     lines.append(f"Best score: {check.max_score}, under {check.rule}.")

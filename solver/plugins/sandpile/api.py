@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.core.abridging import short_repr
 from solver.core.errors import InputError, quoted
+from solver.core.short_repr import short_repr
 from solver.plugins.sandpile import engine, frames, grids, group
 
 Grid = TypeVar("Grid")

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solver.core.limits import MAX_GRID_CELLS, MAX_PILE_GRAINS, within
+from solver.core.limits import MAX_GRID_CELLS, MAX_PILE_GRAINS, check_limit
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.sandpile.fold import Array, Axis, Fold, exact_sum
 from solver.plugins.sandpile.settle import settle
@@ -106,7 +106,7 @@ def _stabilise_all(grid: Array, with_odometer: bool, progress: Progress) -> Stab
 
 def pile(grains: int, *, progress: Progress = no_progress) -> Stable:
     """One pile on an unbounded grid, cropped to its grains."""
-    within(grains, MAX_PILE_GRAINS, "grains in one pile")
+    check_limit(grains, MAX_PILE_GRAINS, "grains in one pile")
     reach = int(0.368 * math.sqrt(grains)) + 3  # large piles reach about 0.364 times the root
     while (result := stabilise(heap(grains, 2 * reach + 1), progress=progress)).lost:
         reach += reach // 8 + 1
@@ -124,7 +124,7 @@ def heap(grains: int, side: int) -> Array:
 
 def identity(rows: int, cols: int, *, progress: Progress = no_progress) -> Array:
     """The identity of the sandpile group: the recurrent pile that is equivalent to no sand."""
-    within(rows * cols, MAX_GRID_CELLS, "cells")
+    check_limit(rows * cols, MAX_GRID_CELLS, "cells")
     if cols > rows:
         return identity(cols, rows, progress=progress).T
     fold = Fold(Axis(rows, mirrored=True), Axis(cols, mirrored=True))

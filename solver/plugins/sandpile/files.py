@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solver.core.errors import InputError, argument, blaming, quoted, warn
-from solver.core.limits import MAX_GRID_CELLS, within
+from solver.core.errors import InputError, argument, error_location, quoted, warn
+from solver.core.limits import MAX_GRID_CELLS, check_limit
 from solver.core.reading.documents import Fields, as_integer, read_json
 from solver.core.reading.numbers import parse_size
 from solver.core.reading.source import Source
@@ -33,7 +33,7 @@ class Form:
 
 
 def read_grid(source: Source, shape: Shape | None = None) -> tuple[Array, Form]:
-    with blaming(source.name):
+    with error_location(source.name):
         if is_npy(source):
             return _read_npy(source, shape)
         if is_keyed(source):
@@ -134,7 +134,7 @@ def _read_npy(source: Source, shape: Shape | None) -> tuple[Array, Form]:
         if dtype.kind not in "biuf":
             raise InputError(f"it holds {dtype.name} values; save an array of integers, or text")
         size = math.prod(layout)
-        within(size, MAX_GRID_CELLS, "cells")
+        check_limit(size, MAX_GRID_CELLS, "cells")
         flat = np.frombuffer(source.data, dtype, size, stream.tell())
         array = flat.reshape(layout, order="F" if by_columns else "C")
     except InputError:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from solver.core.errors import InputError, quoted
-from solver.core.limits import MAX_GRID_CELLS, within
+from solver.core.limits import MAX_GRID_CELLS, check_limit
 from solver.plugins.sandpile.fold import Array
 
 
@@ -33,7 +33,7 @@ def checked(values: Any, shape: tuple[int, int] | None = None) -> Array:
     if array.ndim != 2:
         advice = "; give its shape" if array.ndim == 1 else ""
         raise InputError(f"a grid has two dimensions, and this has {array.ndim}{advice}")
-    within(array.size, MAX_GRID_CELLS, "cells")
+    check_limit(array.size, MAX_GRID_CELLS, "cells")
     if array.dtype.kind == "f":
         exact = (np.abs(array) <= _largest_exact(array.dtype)) & (array == array.round())
         _refuse(array, ~exact, "is not an exact whole number")

@@ -13,7 +13,7 @@ from itertools import islice
 
 import numpy as np
 
-from solver.core.limits import MAX_GROUP_CELLS, within
+from solver.core.limits import MAX_GROUP_CELLS, check_limit
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.sandpile import residues
 from solver.plugins.sandpile.fold import Array, Fold
@@ -33,7 +33,7 @@ def is_recurrent(grid: Array) -> bool:
 
 def order(rows: int, cols: int, *, progress: Progress = no_progress) -> int:
     """The number of recurrent piles."""
-    within(rows * cols, MAX_GROUP_CELLS, "cells for the order of a group")
+    check_limit(rows * cols, MAX_GROUP_CELLS, "cells for the order of a group")
     rows, cols = sorted((rows, cols))
     bits = 2 * rows * cols + 1  # Hadamard: the determinant is at most the product of the diagonal
     primes = list(islice(residues.primes(2 * (rows + 1)), bits // residues.PRIME_BITS + 1))

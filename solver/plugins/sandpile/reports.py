@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from solver.core.errors import InputError
-from solver.core.limits import MAX_ANIMATED_CELLS, within
+from solver.core.limits import MAX_ANIMATED_CELLS, check_limit
 from solver.core.protocol import Answer, Request
-from solver.core.reading.numbers import counted, parse_size
+from solver.core.reading.numbers import parse_size, plural
 from solver.core.reading.source import Source
 from solver.plugins.sandpile import engine, files, frames, grids, group
 from solver.plugins.sandpile.fold import Array
@@ -30,7 +30,7 @@ class Puzzle:
         )
         report = Report(stable.grid, self.form, _counts(stable), stable.odometer, trace)
         report = _animated(report, self.grid, request)
-        topplings, lost = counted(stable.topplings, "toppling"), counted(stable.lost, "grain")
+        topplings, lost = plural(stable.topplings, "toppling"), plural(stable.lost, "grain")
         request.note(f"{self.name}: {topplings}, {lost} lost")
         return Answer(report)
 
@@ -90,7 +90,7 @@ def pile(grains: int, request: Request) -> Answer[Report]:
     stable = engine.pile(grains, progress=request.progress)
     report = Report(stable.grid, counts=_counts(stable))
     report = _animated(report, engine.heap(grains, len(stable.grid)), request)
-    request.note(f"{counted(grains, 'grain')}: {counted(stable.topplings, 'toppling')}")
+    request.note(f"{plural(grains, 'grain')}: {plural(stable.topplings, 'toppling')}")
     return Answer(report)
 
 
@@ -105,8 +105,8 @@ def _check_picture(rows: int, cols: int, request: Request) -> None:
     if request.picture == ".svg":
         raise InputError("a grid is drawn as .png or .gif; only a graph makes an .svg")
     if request.picture == ".gif":
-        within(rows * cols, MAX_ANIMATED_CELLS, "cells for a GIF")
-        within(max(rows, cols), MAX_GIF_SIDE, "cells along one side for a GIF")
+        check_limit(rows * cols, MAX_ANIMATED_CELLS, "cells for a GIF")
+        check_limit(max(rows, cols), MAX_GIF_SIDE, "cells along one side for a GIF")
 
 
 def _animated(report: Report, start: Array, request: Request) -> Report:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from solver.graph import NEVER, Router, occupancy, places
+from solver.graph import INFINITE_COST, Router, occupancy, places
 from solver.robot.planner.trips import Trips
 
 
@@ -102,4 +102,6 @@ class Diagnosis:
         starts, ends = np.array(stances, np.int64), np.array(sorted(set(others)), np.int64)
         rows = occupancy([standing] * len(starts), len(self._trips.docks))
         asked = np.ones((len(starts), len(ends)), np.bool_)
-        return bool((self._trips.costs(rows, starts, ends, asked, loaded=loaded) < NEVER).any())
+        return bool(
+            (self._trips.costs(rows, starts, ends, asked, loaded=loaded) < INFINITE_COST).any()
+        )

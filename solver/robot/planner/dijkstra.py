@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from solver.core import machine_code
-from solver.graph import NEVER, Flags, Numbers, State, occupancy
+from solver.graph import INFINITE_COST, Flags, Numbers, State, occupancy
 from solver.robot.planner.lattice import Lattice
 from solver.robot.steps import Step
 
@@ -44,7 +44,7 @@ class Dijkstra:
         search = machine_code.load(_dijkstra, _SIGNATURE)
         flags = [np.ascontiguousarray(each).view(np.uint8) for each in (standing, asked)]
         while True:
-            ticks, overflowed = np.full(asked.shape, NEVER), np.zeros(1, np.int64)
+            ticks, overflowed = np.full(asked.shape, INFINITE_COST), np.zeros(1, np.int64)
             search(
                 *(self._hops, self._swept, self._swept_starts, *flags, self._lattice.fan_ticks),
                 *(sources, goals, ticks, self._came_by, self._poses, masks, self._queue),

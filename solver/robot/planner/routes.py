@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from solver.core.terminal import Progress, no_progress
-from solver.graph import NEVER, Router
+from solver.graph import INFINITE_COST, Router
 from solver.robot.planner.diagnosis import Blocked, Diagnosis
-from solver.robot.planner.draft import Draft, Drafter
 from solver.robot.planner.lattice import TICKS_PER_SECOND, Lattice
-from solver.robot.planner.salvage import PACES, Earns, Salvage
+from solver.robot.planner.partial_plans import PACES, Earns, PartialPlanner
+from solver.robot.planner.step_builder import Draft, StepBuilder
 from solver.robot.planner.trips import Trips
 from solver.robot.profile import Profile
 from solver.robot.steps import Step
@@ -41,8 +41,8 @@ class _Driver:
 
     def __init__(self, lattice: Lattice) -> None:
         self.trips = Trips(lattice)
-        self.router, self.drafter = Router(self.trips), Drafter(self.trips)
-        self.salvage = Salvage(self.trips, self.router, self.drafter)
+        self.router, self.drafter = Router(self.trips), StepBuilder(self.trips)
+        self.salvage = PartialPlanner(self.trips, self.router, self.drafter)
 
     def whole(self, series: Sequence[int]) -> Draft | None:
         legs = self.router.route(series)
@@ -69,7 +69,7 @@ class Planner:
         return sum(each.trips.lattice.size for each in drivers) * generations * _SECONDS_TO_SALVAGE
 
     def can_build(self, series: Sequence[int]) -> bool:
-        return any(each.router.cost(series) < NEVER for each in self._drivers_for(series))
+        return any(each.router.cost(series) < INFINITE_COST for each in self._drivers_for(series))
 
     def whole(self, series: Sequence[int], progress: Progress = no_progress) -> Route | None:
         """From `series[0]`, build each later arrangement; all hold equally many towers."""
@@ -95,7 +95,7 @@ class Planner:
         driver = next(
             each
             for each in reversed(drivers)
-            if length == 2 or each.router.cost(series[: length - 1]) < NEVER
+            if length == 2 or each.router.cost(series[: length - 1]) < INFINITE_COST
         )
         return Diagnosis(driver.trips, driver.router, series[:length]).blocked()
 
@@ -124,7 +124,7 @@ class Planner:
     def _drivers_for(self, series: Sequence[int]) -> list[_Driver]:
         if self._profile.tracks:
             roomy = self._first_drivers
-            if any(each.router.cost(series) < NEVER for each in roomy):
+            if any(each.router.cost(series) < INFINITE_COST for each in roomy):
                 return roomy
         return self._drivers(tight=True)
 

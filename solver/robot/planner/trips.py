@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from solver.graph import NEVER, Flags, Numbers, State, Symmetry
+from solver.graph import INFINITE_COST, Flags, Numbers, State, Symmetry
 from solver.robot.planner.dijkstra import Dijkstra
 from solver.robot.planner.lattice import Lattice
 from solver.robot.steps import GRAB, RELEASE, Step
@@ -38,7 +38,7 @@ class Trips:
     ) -> Numbers:
         ticks = self._search[loaded].times(standing, stances, others, asked)
         ticks += self.lattice.ticks(RELEASE if loaded else GRAB)
-        return np.minimum(ticks, NEVER, out=ticks)
+        return np.minimum(ticks, INFINITE_COST, out=ticks)
 
     def spell(self, states: Sequence[State], *, mirrored: bool = False) -> tuple[Step, ...]:
         return tuple(step for pair in pairwise(states) for step in self._trip(*pair, mirrored))

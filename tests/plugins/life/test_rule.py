@@ -10,7 +10,7 @@ import pytest
 from solver import Board, InputError, Regulations, Rule, Search
 from solver.plugins.life.census.arrays import as_bits
 from solver.plugins.life.census.simulation import evolve
-from solver.plugins.life.formats.rle import write_rle
+from solver.plugins.life.formats.boards.rle import write_rle
 from tests.commands import result_of
 from tests.plugins.life import reference
 from tests.plugins.life.census.test_beyond import random_isotropic_rule

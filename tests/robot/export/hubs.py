@@ -11,7 +11,7 @@ from pathlib import Path
 from solver.robot import simulator
 from solver.robot.export.firmware import FIRMWARES
 from solver.robot.simulator.imperfections import PRESETS
-from solver.robot.simulator.stage import facts_of
+from solver.robot.simulator.program_runner import facts_of
 from solver.robot.table import Table
 from tests.plugins.life import reference
 

@@ -11,10 +11,10 @@ import math
 import sys
 
 sys.path.insert(0, sys.argv[1])
-from virtual.chassis import Stroke
+from virtual.chassis import MotionSegment
 from virtual.conditions import Conditions
 from virtual.mat import Standing
-from virtual.rig import Rig
+from virtual.robot import VirtualRobot
 from virtual.running import run
 
 
@@ -40,7 +40,7 @@ def calibrator(rig, confirm):
         chassis = rig.chassis
         rig.stop_wheels()
         chassis.place, chassis.heading = complex(x, 0), 0
-        chassis.stroke = chassis.before = Stroke(chassis, rig.clock, chassis.stroke.wheels)
+        chassis.stroke = chassis.before = MotionSegment(chassis, rig.clock, chassis.stroke.wheels)
 
     def nudges(error, tolerance):
         while abs(error()) > tolerance:
@@ -78,7 +78,7 @@ def play(code, job):
         builtins.__import__ = find
         return {}
 
-    rig = Rig(Conditions(job["facts"], Dice(job["seed"])), presses())
+    rig = VirtualRobot(Conditions(job["facts"], Dice(job["seed"])), presses())
     try:
         over = run(code, job["hub"], rig, install)
     finally:

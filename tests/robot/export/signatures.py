@@ -11,9 +11,9 @@ from types import ModuleType
 
 from solver.robot.profile import Profile
 from solver.robot.simulator.imperfections import Imperfections
-from solver.robot.simulator.stage import facts_of
+from solver.robot.simulator.program_runner import facts_of
 from solver.robot.simulator.virtual.conditions import Conditions
-from solver.robot.simulator.virtual.rig import Rig
+from solver.robot.simulator.virtual.robot import VirtualRobot
 from solver.robot.simulator.virtual.running import MODULES
 from solver.robot.table import Table
 
@@ -49,7 +49,7 @@ if sys.argv[2:]:  # 2.0 has no __init__.py, so a newer one would win wherever it
     sys.modules["pybricks"] = ModuleType("pybricks")
     sys.modules["pybricks"].__path__ = [f"{sys.argv[2]}/pybricks"]
 
-rig = Rig(Conditions(facts_of(Profile(), Table(), 0, Imperfections(), 300), Random(0)), [])
+rig = VirtualRobot(Conditions(facts_of(Profile(), Table(), 0, Imperfections(), 300), Random(0)), [])
 for module, fakes in MODULES[sys.argv[1]](rig).items():
     if module.startswith("pybricks."):
         for name in (name for name in dir(fakes) if name[0] != "_"):

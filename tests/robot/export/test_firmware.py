@@ -12,7 +12,7 @@ from solver.plugins.life.board import Board
 from solver.plugins.life.rounds.export import calibration_program, export_plans
 from solver.plugins.life.rounds.planning import plan_round
 from solver.robot.profile import Profile
-from solver.robot.simulator.stage import Stage
+from solver.robot.simulator.program_runner import ProgramRunner
 from tests.robot.export import hubs
 
 BLINKER = Board.parse("...../...../.###./...../.....")
@@ -59,7 +59,7 @@ def play(to, *edits, robot=None):
         assert old in program
         program = program.replace(old, new)
     job = hubs.job(to, plan.robot, BLINKER)
-    stage = Stage(program, to, job["facts"])
+    stage = ProgramRunner(program, to, job["facts"])
     return stage.play(stage.rig("", job["presses"]))
 
 

@@ -12,7 +12,7 @@ import pytest
 from solver.robot.profile import Profile
 from solver.robot.simulator import contact
 from solver.robot.simulator.imperfections import PRESETS
-from solver.robot.simulator.stage import Stage, facts_of
+from solver.robot.simulator.program_runner import ProgramRunner, facts_of
 from solver.robot.simulator.virtual.conditions import Conditions
 from solver.robot.simulator.virtual.mat import Mat, Standing
 from solver.robot.simulator.virtual.trajectory import Trajectory
@@ -36,7 +36,7 @@ def facts(**errors):
 
 
 def runs(program, **errors):
-    stage = Stage(SETUP + program, "pybricks", facts(**errors))
+    stage = ProgramRunner(SETUP + program, "pybricks", facts(**errors))
     return [stage.play(stage.rig(str(seed), [])) for seed in range(150)]
 
 

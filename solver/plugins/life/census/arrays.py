@@ -51,31 +51,31 @@ def tower_totals(bits: Bits) -> NDArray[Any]:
     return totals
 
 
-def images(bits: Bits, motion: Permutation) -> Bits:
+def images(bits: Bits, symmetry: Permutation) -> Bits:
     if bits.dtype == object:
-        return as_bits((moved(board, motion) for board in bits), len(motion))
+        return as_bits((moved(board, symmetry) for board in bits), len(symmetry))
     image, start = np.zeros_like(bits), 0
     for batch in batches(bits, WORD):
         octets, part = batch.astype("<u8").view(np.uint8), image[start : start + len(batch)]
-        for place, table in enumerate(_octet_images(motion)):
+        for place, table in enumerate(_octet_images(symmetry)):
             part |= table.take(octets[place::8])
         start += len(batch)
     return image
 
 
-def least_images(bits: Bits, motions: Sequence[Permutation]) -> Bits:
+def least_images(bits: Bits, symmetries: Sequence[Permutation]) -> Bits:
     def least(batch: Bits) -> Bits:
-        return reduce(np.minimum, (images(batch, motion) for motion in motions[1:]), batch)
+        return reduce(np.minimum, (images(batch, symmetry) for symmetry in symmetries[1:]), batch)
 
     return np.concatenate([bits[:0], *map(least, batches(bits, WORD))])
 
 
-def whole_classes(bits: Bits, motions: Sequence[Permutation]) -> Bits:
+def whole_classes(bits: Bits, symmetries: Sequence[Permutation]) -> Bits:
     """Every image of these boards, in census order."""
     towers, parts = tower_totals(bits), [bits[:0]]
     for count in np.flatnonzero(np.bincount(towers)):
         alike = bits[towers == count]
-        parts.append(distinct(np.concatenate([images(alike, motion) for motion in motions])))
+        parts.append(distinct(np.concatenate([images(alike, symmetry) for symmetry in symmetries])))
     return np.concatenate(parts)
 
 
@@ -122,7 +122,7 @@ class Boards(Sequence[Board]):
 
 
 @cache
-def _octet_images(motion: Permutation) -> list[Bits]:
+def _octet_images(symmetry: Permutation) -> list[Bits]:
     """For each byte of a board, where each of its 256 values goes."""
-    masks = [1 << target for target in motion]
+    masks = [1 << target for target in symmetry]
     return [subsets(masks[start : start + 8]) for start in range(0, len(masks), 8)]

@@ -11,7 +11,7 @@ from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
 from solver.plugins.life.census.search import Search, cell_count
 from solver.plugins.life.census.simulation import meets
-from solver.plugins.life.symmetry import motions
+from solver.plugins.life.symmetry import symmetries
 
 _FIRST_TRIES = 8
 
@@ -19,7 +19,7 @@ _FIRST_TRIES = 8
 def class_names(bits: Bits, search: Search) -> Bits:
     """For each board, the first of its class, whether or not that meets the search."""
     if search.edges == "walls":
-        return arrays.least_images(bits, motions(search.size))
+        return arrays.least_images(bits, symmetries(search.size))
     if search.edges == "plane":
         return reduce(np.minimum, _in_the_corner(bits, search.size))
     return reduce(np.minimum, _members(bits, search))
@@ -32,7 +32,7 @@ def one_of_each_class(bits: Bits, search: Search) -> Bits:
     return bits[np.sort(first)]
 
 
-def classmates(bits: Bits, search: Search) -> Bits:
+def orbit(bits: Bits, search: Search) -> Bits:
     """Every board in the classes of these, sorted."""
     return arrays.distinct(np.concatenate(list(_members(bits, search))))
 
@@ -40,9 +40,9 @@ def classmates(bits: Bits, search: Search) -> Bits:
 def first_of_their_classes(bits: Bits, search: Search) -> Bits:
     """In place of each of a search's boards, the first of its class that meets the search."""
     if search.edges == "walls":
-        mates = classmates(bits, search)
+        mates = orbit(bits, search)
         return one_of_each_class(mates[meets(mates, search)], search)
-    firsts = [_first_to_meet(classmates(board, search), search) for board in bits.reshape(-1, 1)]
+    firsts = [_first_to_meet(orbit(board, search), search) for board in bits.reshape(-1, 1)]
     return one_of_each_class(np.concatenate([bits, *firsts]), search)
 
 
@@ -56,7 +56,7 @@ def _first_to_meet(mates: Bits, search: Search) -> Bits:
 
 def _members(bits: Bits, search: Search) -> Iterator[Bits]:
     size = rows, cols = search.size
-    turned = (arrays.images(bits, motion) for motion in motions(size))
+    turned = (arrays.images(bits, symmetry) for symmetry in symmetries(size))
     if search.edges == "walls":
         yield from turned
         return
@@ -83,8 +83,8 @@ def _in_the_corner(bits: Bits, size: Size) -> Iterator[Bits]:
         col * cols + row if max(row, col) < side else row * cols + col
         for row, col in product(range(rows), range(cols))
     )
-    for motion in motions(size):
-        shape = arrays.images(bits, motion)
+    for symmetry in symmetries(size):
+        shape = arrays.images(bits, symmetry)
         for edge, step in ((_corner((1, cols), cols), cols), (_corner((rows, 1), cols), 1)):
             while (loose := (shape & edge == 0) & (shape != 0)).any():
                 shape[loose] >>= step

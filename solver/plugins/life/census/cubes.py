@@ -20,7 +20,7 @@ _GOLDEN = 0.618034  # steps of this share of a range spread over it most evenly
 
 
 @dataclass(frozen=True)
-class Harvest:
+class CubeResult:
     """At least one board of each symmetry class in a cube, unless it was cut short."""
 
     bits: Bits
@@ -71,4 +71,4 @@ class Cubes(Generic[Detail]):
 class Engine(Protocol[Detail]):
     cubes: Cubes[Detail]
 
-    def harvest(self, cube: int, stop: Stop) -> Harvest: ...
+    def harvest(self, cube: int, stop: Stop) -> CubeResult: ...

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from solver.core.errors import InputError, argument, quoted, suggestion
-from solver.plugins.life.board import spell_size
+from solver.plugins.life.board import format_size
 from solver.plugins.life.census.arrays import WORD
 from solver.plugins.life.census.cubes import Engine
 from solver.plugins.life.census.effort import candidates, horizon
@@ -18,7 +18,7 @@ SAT, SWEEP = ENGINES = "sat", "sweep"
 _WORTH_SWEEPING = range(10**7, 10**13)  # candidates; SAT is quick below, and neither is above
 
 
-class Cut(Enum):
+class Partition(Enum):
     """An engine with one way of cutting a census into cubes, as a checkpoint names them."""
 
     BY_CANDIDATES = SAT, None
@@ -31,36 +31,38 @@ class Cut(Enum):
 
 
 @lru_cache(maxsize=2)
-def engine_for(search: Search, cut: Cut) -> Engine[Any]:
+def engine_for(search: Search, cut: Partition) -> Engine[Any]:
     """Cached, so that a cluster's worker keeps its tables and its solvers from cube to cube."""
-    if cut is Cut.JOIN:
+    if cut is Partition.JOIN:
         from solver.plugins.life.census.sweep.join import JoinEngine
 
         return JoinEngine(search)
-    if cut is Cut.BY_GROUPS:
+    if cut is Partition.BY_GROUPS:
         from solver.plugins.life.census.sweep.engine import SweepEngine
 
         return SweepEngine(search)
     from solver.plugins.life.census.sat.engine import SatEngine, by_candidates, evenly
 
-    return SatEngine(search, (evenly if cut is Cut.EVEN else by_candidates)(search))
+    return SatEngine(search, (evenly if cut is Partition.EVEN else by_candidates)(search))
 
 
-def best_cut(search: Search, engine: str, *, limited: bool, in_order: bool) -> Cut:
+def best_partition(search: Search, engine: str, *, limited: bool, in_order: bool) -> Partition:
     """A `limited` run stops early, and one `in_order` must take the tower counts in turn."""
     if engine == SAT:
-        return Cut.BY_CANDIDATES if is_plain(search) or in_order else Cut.EVEN
+        return Partition.BY_CANDIDATES if is_plain(search) or in_order else Partition.EVEN
     if obstacle := _sweep_obstacle(search):
         raise InputError(f"the sweep {obstacle}; use {argument('engine', SAT)}")
     from solver.plugins.life.census.sweep.join import joins
 
-    return Cut.JOIN if joins(search) and not limited else Cut.BY_GROUPS
+    return Partition.JOIN if joins(search) and not limited else Partition.BY_GROUPS
 
 
-def named_cut(header: Mapping[str, object], best: Cut) -> Cut:
+def named_partition(header: Mapping[str, object], best: Partition) -> Partition:
     """The cut that a checkpoint was begun with, if it is one of the same engine's."""
     named = header.get("engine"), header.get("cut")
-    return next((cut for cut in Cut if cut.value == named and cut.engine == best.engine), best)
+    return next(
+        (cut for cut in Partition if cut.value == named and cut.engine == best.engine), best
+    )
 
 
 def check_engine(name: str) -> None:
@@ -92,7 +94,7 @@ def advice(search: Search, engine: str) -> str | None:
 
 def _sweep_obstacle(search: Search) -> str | None:
     if cell_count(search) > WORD:
-        return f"takes tables of up to {WORD} cells, not {spell_size(search.size)}"
+        return f"takes tables of up to {WORD} cells, not {format_size(search.size)}"
     if search.edges != "walls":
         return f"knows only walls, not the {search.edges}"
     if search.shift and any(search.shift):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from solver.core.errors import InputError, quoted
-from solver.plugins.life.board import Board, Cell, Size, spell_size, split_rows
+from solver.plugins.life.board import Board, Cell, Size, format_size, split_rows
 from solver.plugins.life.run_lengths import decoded
 
 _RLE = re.compile(r"[b$!]")  # none of these marks a cell in a drawing
@@ -55,7 +55,7 @@ def row_and_column(name: str, value: object) -> Cell:
 def placed(pin: Pin, number: int, size: Size) -> Pin:
     """The pin as one that fills the table."""
     (height, width), (top, left) = pin._live.size, pin.at or (0, 0)
-    sizes = f"pin {number} is {spell_size(pin._live.size)}, but the table is {spell_size(size)}"
+    sizes = f"pin {number} is {format_size(pin._live.size)}, but the table is {format_size(size)}"
     if pin.at is None and height <= size[0] and width <= size[1]:
         if (height, width) == size:
             return pin

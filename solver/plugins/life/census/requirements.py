@@ -12,9 +12,9 @@ from typing import Any, Protocol
 
 from solver.plugins.life.board import Cell, Size, block_at, index_at
 from solver.plugins.life.census.search import Pin, Search, cell_count, pin_masks, tower_counts
-from solver.plugins.life.regulations import spell_towers
-from solver.plugins.life.rule import fates
-from solver.plugins.life.symmetry import Permutation, generators, motions, moved, orbits
+from solver.plugins.life.regulations import format_towers
+from solver.plugins.life.rule import transition_table
+from solver.plugins.life.symmetry import Permutation, generators, moved, orbits, symmetries
 
 Truth = Any  # a literal, or an array of ±1 with one for each board; either is negated by `-`
 
@@ -42,7 +42,7 @@ class Timeline(Protocol):
 class Requirement:
     label: str  # as the user wrote it, to name it in a conflict
     impose: Callable[[Timeline], None]
-    kept_by: Callable[[Permutation], bool] = lambda motion: True
+    kept_by: Callable[[Permutation], bool] = lambda symmetry: True
     """Whether a rotation or reflection of a board that meets it also meets it."""
 
 
@@ -51,7 +51,7 @@ MOVING = "allow_still = false"
 
 
 def towers_label(search: Search) -> str:
-    return f"towers = {spell_towers(search.towers)}"
+    return f"towers = {format_towers(search.towers)}"
 
 
 def pin_label(number: int, pin: Pin) -> str:
@@ -77,7 +77,7 @@ def requirements(search: Search) -> Iterator[Requirement]:
         yield Requirement(
             f"symmetry = {search.symmetry}",
             partial(symmetric, generators(search.symmetry, search.size)),
-            lambda motion: {moved(unit, motion) for unit in units} == units,
+            lambda symmetry: {moved(unit, symmetry) for unit in units} == units,
         )
     for number, pin in enumerate(search.pins, 1):
         yield Requirement(pin_label(number, pin), partial(pinned, pin), partial(_keeps_pin, pin))
@@ -95,10 +95,10 @@ def _returning(search: Search, period: int) -> Iterator[Requirement]:
 
 
 @lru_cache(maxsize=16)
-def kept_motions(search: Search) -> tuple[Permutation, ...]:
+def kept_symmetries(search: Search) -> tuple[Permutation, ...]:
     """The search's own symmetries. Only these may be broken, or used to complete a class."""
     parts = list(requirements(search))
-    return tuple(m for m in motions(search.size) if all(part.kept_by(m) for part in parts))
+    return tuple(m for m in symmetries(search.size) if all(part.kept_by(m) for part in parts))
 
 
 def tied_cells(search: Search) -> list[int]:
@@ -137,7 +137,7 @@ def stays_inside(search: Search, life: Timeline) -> None:
         ]
         for states in product((0, 1), repeat=len(seen)):
             picture = sum(state << bit for state, (bit, _) in zip(states, seen, strict=True))
-            if fates(search.rule)[picture]:
+            if transition_table(search.rule)[picture]:
                 for board in life.boards[:-1]:
                     life.require(
                         *(-board[c] if picture >> bit & 1 else board[c] for bit, c in seen)
@@ -210,13 +210,13 @@ def _overlaid(
     return [(start[cell], later[end]) for cell, end in ends.items()], unmet
 
 
-def _keeps_shifts(search: Search, shifts: Iterable[Cell], motion: Permutation) -> bool:
+def _keeps_shifts(search: Search, shifts: Iterable[Cell], symmetry: Permutation) -> bool:
     return all(
-        ends.get(motion[cell]) == motion[end]
+        ends.get(symmetry[cell]) == symmetry[end]
         for ends in (_destinations(search, shift) for shift in shifts)
         for cell, end in ends.items()
     )
 
 
-def _keeps_pin(pin: Pin, motion: Permutation) -> bool:
-    return all(moved(mask, motion) == mask for mask in pin_masks(pin))
+def _keeps_pin(pin: Pin, symmetry: Permutation) -> bool:
+    return all(moved(mask, symmetry) == mask for mask in pin_masks(pin))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from solver.core.errors import InputError, quoted, suggestion
-from solver.core.limits import MAX_GENERATIONS, within
-from solver.plugins.life.board import Cell, Size, spell_size
+from solver.core.limits import MAX_GENERATIONS, check_limit
+from solver.plugins.life.board import Cell, Size, format_size
 from solver.plugins.life.census.pins import Pin as Pin
 from solver.plugins.life.census.pins import pin_masks as pin_masks
 from solver.plugins.life.census.pins import placed, row_and_column
@@ -16,9 +16,9 @@ from solver.plugins.life.regulations import (
     amended,
     as_size,
     as_towers,
+    format_towers,
     in_force,
     said,
-    spell_towers,
 )
 from solver.plugins.life.rule import Rule, as_rule
 from solver.plugins.life.symmetry import generators, symmetry_name
@@ -138,9 +138,9 @@ def edges_name(text: str) -> str:
 def search_keys(search: Search) -> dict[str, object]:
     """A search as the keys of its file, less those that are not set."""
     keys = vars(search) | {
-        "size": spell_size(search.size),
+        "size": format_size(search.size),
         "rule": str(search.rule),
-        "towers": spell_towers(search.towers),
+        "towers": format_towers(search.towers),
         "pins": None,
         "competition": None if search.competition else False,
         "edges": None if search.edges == "walls" else search.edges,
@@ -179,7 +179,7 @@ def _check(search: Search) -> None:
             raise InputError(
                 f"{name} must be a whole number, at least {least}, not {quoted(value)}"
             )
-    within(search.generations, MAX_GENERATIONS, "generations")
+    check_limit(search.generations, MAX_GENERATIONS, "generations")
     beyond = f"beyond the last generation, {search.generations}; raise 'generations'"
     if search.competition:
         beyond += ", or say competition = false"

@@ -13,7 +13,7 @@ from solver.plugins.life.board import Size, blocks
 from solver.plugins.life.census.arrays import Bits, batches, unpacked
 from solver.plugins.life.census.requirements import requirements
 from solver.plugins.life.census.search import Search, cell_count
-from solver.plugins.life.rule import fates
+from solver.plugins.life.rule import transition_table
 
 Cells = NDArray[np.int8]
 Packed = NDArray[np.uint8]
@@ -47,7 +47,7 @@ def _history(bits: Bits, search: Search) -> list[Packed]:
     history = [np.packbits(unpacked(bits, cell_count(search)), axis=1)]
     padded = np.pad(history[0], ((0, 1), (0, 0)))  # the empty row is what lies off the table
     for _ in range(search.generations):
-        padded[:-1] = _looked_up(fates(search.rule), padded[around], {})
+        padded[:-1] = _looked_up(transition_table(search.rule), padded[around], {})
         history.append(padded[:-1].copy())
     return history
 

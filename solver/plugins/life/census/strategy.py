@@ -17,10 +17,10 @@ from solver.plugins.life.census import arrays, engines
 from solver.plugins.life.census.arrays import Bits
 from solver.plugins.life.census.checkpoint import Checkpoint, header_of
 from solver.plugins.life.census.classes import first_of_their_classes, one_of_each_class
-from solver.plugins.life.census.collecting import Collection, Harvester, Runner
 from solver.plugins.life.census.effort import candidates
 from solver.plugins.life.census.forecast import forecasting
-from solver.plugins.life.census.requirements import kept_motions
+from solver.plugins.life.census.requirements import kept_symmetries
+from solver.plugins.life.census.runner import Collection, CubeTask, Runner
 from solver.plugins.life.census.search import Search, cell_count
 from solver.plugins.life.census.simulation import meets
 
@@ -102,10 +102,10 @@ def _sampled(job: Job, limit: int) -> Found:
 
 def _by_cubes(job: Job, *, in_order: bool) -> Found:
     search, stop = job.search, job.stop
-    cut = engines.best_cut(search, job.engine, limited=bool(job.limit), in_order=in_order)
+    cut = engines.best_partition(search, job.engine, limited=bool(job.limit), in_order=in_order)
     if job.checkpoint is not None:
-        cut = engines.named_cut(header_of(job.checkpoint), cut)
-    task, saved = Harvester(search, cut, stop), None
+        cut = engines.named_partition(header_of(job.checkpoint), cut)
+    task, saved = CubeTask(search, cut, stop), None
     cubes = task.engine.cubes
     if job.checkpoint is not None:
         saved = Checkpoint(job.checkpoint, search, cut.engine, cut.label, cubes.count)
@@ -155,7 +155,7 @@ def _first_cubes(job: Job, collection: Collection, run: Runner, in_order: bool) 
 
 def _completed(job: Job, bits: Bits) -> Bits:
     """Whole classes from members of them, in order. One of each is simulated."""
-    search, kept = job.search, kept_motions(job.search)
+    search, kept = job.search, kept_symmetries(job.search)
     bits = arrays.distinct(arrays.least_images(bits, kept))
     if engines.needs_sifting(search, job.engine):
         bits = bits[meets(bits, search, job.workers)]

@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from solver.core.errors import InputError, warn
-from solver.core.limits import MAX_LISTED_BOARDS, within
+from solver.core.limits import MAX_LISTED_BOARDS, check_limit
 from solver.core.reading.numbers import parse_size
 from solver.core.reading.source import Source, read_source
 from solver.core.terminal import progress_bar, say
 from solver.plugins.life.check import BoardCheck, check_board
-from solver.plugins.life.formats.boards import names_a_file, parse_cell, typed_board
+from solver.plugins.life.formats.boards.reader import names_a_file, parse_cell, typed_board
 from solver.plugins.life.formats.entries import Entry, entries_in
 from solver.plugins.life.formats.overrides import Overrides
-from solver.plugins.life.formats.rulebook import parse_regulations, refuse_unlike
+from solver.plugins.life.formats.regulations import parse_regulations, refuse_unlike
 from solver.plugins.life.regulations import Regulations
 from solver.plugins.life.rule import Rule
 
@@ -70,7 +70,7 @@ class Inputs:
             boards = legal_starts(self.regulations, progress=progress, note=say)
         if not boards:
             raise InputError("no board is a legal start with that size and rule")
-        within(len(boards), MAX_LISTED_BOARDS, "boards in a list")
+        check_limit(len(boards), MAX_LISTED_BOARDS, "boards in a list")
         return [Entry(board, self.regulations, "the census") for board in boards]
 
     def entries_or_all(self, texts: Sequence[str] | None, every: bool) -> list[Entry]:

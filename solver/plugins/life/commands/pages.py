@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from solver.core.command_line import OutputFile, command_group, examples, with_options
-from solver.core.limits import MAX_SHEET_PAGES, within
+from solver.core.limits import MAX_SHEET_PAGES, check_limit
 from solver.core.output import PAGE, refuse_other_format, writing
 from solver.core.terminal import progress_bar, say
 from solver.plugins.life.commands.inputs import Inputs, checked_starts, refuse_mixed
@@ -54,7 +54,7 @@ def sheet(
     It is an HTML file with a page for each board: the set-up, the expected generations, and blank
     grids for what the referee sees.
     """
-    from solver.plugins.life.formats.teams import read_teams
+    from solver.plugins.life.formats.runs.teams import read_teams
     from solver.plugins.life.pages.sheet import sheet_page
 
     with writing(output, PAGE, "and print it from a browser") as put:
@@ -62,7 +62,7 @@ def sheet(
         entries = inputs.entries(boards)
         listed = [] if teams_file is None else read_teams(inputs.source(teams_file))
         names = [*listed, *(teams or [])]
-        within(len(entries) * max(len(names), 1), MAX_SHEET_PAGES, "pages to print")
+        check_limit(len(entries) * max(len(names), 1), MAX_SHEET_PAGES, "pages to print")
         checks = checked_starts(entries)
         put(sheet_page(checks, robot=inputs.robot(robot, entries), title=title, teams=names))
 

@@ -9,9 +9,9 @@ import typer
 from solver.core.command_line import JsonFlag, OutputFile, command_group, examples, with_options
 from solver.core.errors import InputError
 from solver.core.output import envelope, json_line, writing
-from solver.core.reading.numbers import counted
+from solver.core.reading.numbers import plural
 from solver.core.terminal import progress_bar, say
-from solver.plugins.life.commands import findings
+from solver.plugins.life.commands import results
 from solver.plugins.life.commands.inputs import Inputs
 from solver.plugins.life.commands.options import (
     BOARD_OPTIONS,
@@ -104,8 +104,8 @@ def replay(
         advice = "make one with 'solver life plan BOARD --json'"
         raise source.error(f"this is not a plan file{other}; {advice}")
     with writing(output) as put:
-        answers = findings.replayed(entries_in(source, inputs.overrides))
-        whole = findings.together(answers, "replays")
+        answers = results.replayed(entries_in(source, inputs.overrides))
+        whole = results.together(answers, "replays")
         lines = (envelope("life-replay", one.value.result, one.outcome.status) for one in answers)
         put("".join(map(json_line, lines)) if as_json else whole.value.text)
     for each in answers:
@@ -166,7 +166,7 @@ def plan_one(
         number = 1
     if number is None or not 1 <= number <= len(entries):
         advice = f"choose one with --board N, from 1 to {len(entries)}"
-        raise InputError(f"it holds {counted(len(entries), 'board')}; {advice}", file=text)
+        raise InputError(f"it holds {plural(len(entries), 'board')}; {advice}", file=text)
     entries = [entries[number - 1]]
     inputs.refuse_changing_plans(entries, robot, done=done)
     [result] = plan_each(entries, inputs.robot(robot, entries), robot, partial=partial)
@@ -184,7 +184,7 @@ def say_no_plans(results: Sequence["Plan | NoPlanError"]) -> bool:
     first = errors[0]
     say(str(first))
     if len(errors) > 1:
-        say(f"There is no plan for {counted(len(errors) - 1, 'other board')} either.")
+        say(f"There is no plan for {plural(len(errors) - 1, 'other board')} either.")
     elif first.generation > 1:
         say(f"Use --generations {first.generation - 1} to plan those before it.")
     return True
@@ -195,11 +195,11 @@ def note_shortfalls(results: Sequence["Plan | NoPlanError"]) -> None:
 
     short = [each for each in results if isinstance(each, Plan) and each.cut_down]
     if blocked := [each for each in short if each.problem]:
-        boards = counted(len(blocked), "board")
+        boards = plural(len(blocked), "board")
         which = f"in {blocked[0].problem}" if len(results) == 1 else f"on {boards}"
         say(f"note: the round is blocked {which}; the plan is the best score found")
     if cut := [each for each in short if not each.problem]:
-        boards = counted(len(cut), "board")
+        boards = plural(len(cut), "board")
         which = "the whole round" if len(results) == 1 else f"for {boards}, the round"
         limit = cut[0].regulations.round_s
         say(f"note: {which} does not fit in {limit} s; the plan is the best score found that does")

@@ -9,13 +9,13 @@ import typer
 
 from solver.core.command_line import JsonFlag, OutputFile, command_group, examples, with_options
 from solver.core.errors import InputError, warn
-from solver.core.limits import MAX_ROUNDS, within
+from solver.core.limits import MAX_ROUNDS, check_limit
 from solver.core.output import PAGE, TEXT, envelope, json_line, refuse_other_format, writing
 from solver.core.protocol import Answer
 from solver.core.reading.source import Source, protect
-from solver.plugins.life.commands.findings import Finding
 from solver.plugins.life.commands.inputs import Inputs, checked_starts, refuse_mixed
 from solver.plugins.life.commands.options import BOARD_OPTIONS, FILE_OPTIONS
+from solver.plugins.life.commands.results import FileResult
 from solver.plugins.life.competition.runs import Day, team_key
 from solver.plugins.life.competition.standings import Basis, rank_runs, rank_teams
 
@@ -58,13 +58,13 @@ def referee(
     It is one HTML file for a phone or a laptop, and needs no network. It times each round, keeps
     the standings, and saves a file that `life score` reads.
     """
-    from solver.plugins.life.formats.teams import read_teams
+    from solver.plugins.life.formats.runs.teams import read_teams
     from solver.plugins.life.pages.referee import referee_page
 
     with writing(output, PAGE) as put:
         inputs = Inputs(options)
         entries = inputs.entries(draw)
-        within(len(entries), MAX_ROUNDS, "rounds in a day")
+        check_limit(len(entries), MAX_ROUNDS, "rounds in a day")
         refuse_mixed(entries)
         names = [] if teams is None else read_teams(inputs.source(teams))
         checks = checked_starts(entries)
@@ -117,7 +117,7 @@ def score(
     time; with --json, each has a line. With --standings, each team has one place. An output that
     ends in .html gets the standings as a page to print or project.
     """
-    from solver.plugins.life.commands.gathering import gather
+    from solver.plugins.life.commands.run_files import gather
     from solver.plugins.life.competition.reports import describe_run
 
     form = _form(ranking, as_json, output)
@@ -139,23 +139,23 @@ def score(
 
 def day_in(source: Source, options: Mapping[str, str]) -> Day:
     """What `solve` reads from a file of runs."""
-    from solver.plugins.life.commands.gathering import one_day
-    from solver.plugins.life.formats.run_files import read_runs
-    from solver.plugins.life.formats.run_keys import RunContext
+    from solver.plugins.life.commands.run_files import one_day
+    from solver.plugins.life.formats.runs.files import read_runs
+    from solver.plugins.life.formats.runs.keys import RunContext
 
     context = RunContext(Inputs(options).overrides)
     return one_day([read_runs(source, context)], source.name)
 
 
-def scored(day: Day) -> Answer[Finding]:
+def scored(day: Day) -> Answer[FileResult]:
     """What `solve` says of a file of runs."""
     from solver.plugins.life.competition import rankings
     from solver.plugins.life.competition.reports import describe_run
 
     results = list(map(rankings.place_to_json, rank_runs(day.runs)))
     if len(results) == 1:
-        return Answer(Finding(describe_run(day.runs[0]), results[0]))
-    return Answer(Finding(_ranking(day, OutputForm.TABLE), {"runs": results}))
+        return Answer(FileResult(describe_run(day.runs[0]), results[0]))
+    return Answer(FileResult(_ranking(day, OutputForm.TABLE), {"runs": results}))
 
 
 def _form(ranking: RankingFormat | None, as_json: bool, output: Path | None) -> OutputForm:

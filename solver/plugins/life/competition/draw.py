@@ -7,12 +7,12 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from solver.core.errors import InputError, SolverError, argument
-from solver.core.reading.numbers import counted
+from solver.core.reading.numbers import plural
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.life.board import Board, Size
 from solver.plugins.life.check import check_board
-from solver.plugins.life.competition.fairness import Candidate, choose_fair, impatient
-from solver.plugins.life.competition.starts import legal_stocks, listed_stock
+from solver.plugins.life.competition.fairness import Candidate, choose_fair, with_early_cutoff
+from solver.plugins.life.competition.starts import legal_pools, listed_pool
 from solver.plugins.life.regulations import (
     COMPETITION,
     USUAL,
@@ -70,7 +70,7 @@ class TooFewBoardsError(SolverError):
     def __init__(self, wanted: int, available: int, sample: int | None = None) -> None:
         if available:
             cause = (
-                f"the largest fair draw has {counted(available, 'board')}, not {wanted:,}; "
+                f"the largest fair draw has {plural(available, 'board')}, not {wanted:,}; "
                 f"ask for fewer, or widen {argument('time_spread')} or {argument('move_spread')}"
             )
         else:
@@ -81,7 +81,7 @@ class TooFewBoardsError(SolverError):
         if sample == 0:
             cause = "no legal start was found; check the size, the rule and the towers"
         elif sample:
-            cause = f"in a sample of {counted(sample, 'legal start')}, {cause}"
+            cause = f"in a sample of {plural(sample, 'legal start')}, {cause}"
         super().__init__(cause)
         self.wanted, self.available, self.sample = wanted, available, sample
 
@@ -122,9 +122,9 @@ def draw_boards(
     wanted = rules.towers if towers is None else as_towers(towers, rules.size)
     if among is None:
         planner(rules.size)  # a table or a robot that it refuses is refused before any census
-        stocks = legal_stocks(rules, wanted, count, words, progress)
+        stocks = legal_pools(rules, wanted, count, words, progress)
     else:
-        stocks = iter([listed_stock(among)])
+        stocks = iter([listed_pool(among)])
 
     @cache
     def tenths(board: Board) -> int | None:
@@ -141,7 +141,7 @@ def draw_boards(
             candidates,
             count,
             seed=words,
-            timer=impatient(tenths, candidates) if stock.sampled else tenths,
+            timer=with_early_cutoff(tenths, candidates) if stock.sampled else tenths,
             move_spread=move_spread,
             time_spread=int(round(min(time_spread, rules.round_s) * 10, 6)),
         )

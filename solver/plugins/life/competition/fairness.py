@@ -57,7 +57,7 @@ def choose_fair(
     return best
 
 
-def impatient(timer: Timer, candidates: Sequence[Candidate]) -> Timer:
+def with_early_cutoff(timer: Timer, candidates: Sequence[Candidate]) -> Timer:
     """A timer that gives up on boards of one score and move count once most of them overrun.
 
     The largest fair set may then be missed, so it is for samples, which may miss it anyway.

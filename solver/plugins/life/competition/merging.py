@@ -7,9 +7,9 @@ from dataclasses import replace
 from unicodedata import normalize
 
 from solver.core.errors import InputError, quoted, warn
-from solver.core.reading.numbers import counted
+from solver.core.reading.numbers import plural
 from solver.plugins.life.competition.runs import Day, Run, team_key
-from solver.plugins.life.competition.stopwatch import spell_clock
+from solver.plugins.life.competition.stopwatch import format_clock
 
 _STROKED = str.maketrans("łøđ", "lod")  # Unicode does not part these from their strokes
 
@@ -33,7 +33,7 @@ def merged(days: Sequence[Day]) -> Day:
         raise InputError("\n".join(conflicts) + "; take one out, or mend its team or round")
     for (file, original), titles in copies.items():
         where = "it has twice" if file == original else f"{original} has too"
-        repeats = f"{counted(len(titles), 'run')} that {where}"
+        repeats = f"{plural(len(titles), 'run')} that {where}"
         warn(f"{repeats}, alike and so counted once: {', '.join(titles)}", file=file)
     _note_unequal_boards(kept)
     title = next((day.title for day in days if day.title), "")
@@ -93,7 +93,7 @@ def _title(run: Run) -> str:
 
 
 def _spell(run: Run) -> str:
-    time = "" if run.seconds is None else f" in {spell_clock(run.seconds)}"
+    time = "" if run.seconds is None else f" in {format_clock(run.seconds)}"
     return f"{run.score.total} points{time} on {run.expected[0]} ({run.place})"
 
 

@@ -11,7 +11,7 @@ from solver.core.terminal import printable
 from solver.plugins.life.competition.reports import aligned
 from solver.plugins.life.competition.runs import Run
 from solver.plugins.life.competition.standings import Place, Standings, Team
-from solver.plugins.life.competition.stopwatch import spell_clock, spell_seconds
+from solver.plugins.life.competition.stopwatch import format_clock, format_seconds
 from solver.plugins.life.regulations import recorded
 
 _FORMULA_SIGNS = ("=", "+", "-", "@")
@@ -162,11 +162,11 @@ def _as_text(text: str) -> str:
 
 
 def _clock(seconds: Decimal | None) -> str:
-    return "-" if seconds is None else spell_clock(seconds)
+    return "-" if seconds is None else format_clock(seconds)
 
 
 def _seconds(seconds: Decimal | None) -> str:
-    return "" if seconds is None else spell_seconds(seconds)
+    return "" if seconds is None else format_seconds(seconds)
 
 
 def _number(seconds: Decimal | None) -> float | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from solver.core.terminal import printable
 from solver.plugins.life.board import Board
 from solver.plugins.life.competition.runs import Run
-from solver.plugins.life.competition.stopwatch import spell_clock, spell_seconds
+from solver.plugins.life.competition.stopwatch import format_clock, format_seconds
 from solver.plugins.life.text import in_bands
 
 
@@ -14,7 +14,7 @@ def describe_run(run: Run) -> str:
     heading = printable(run.team) + (f", round {run.round}" if run.round else "")
     heading += f": {run.score.total} of {run.max_score} points"
     if run.seconds is not None:
-        heading += f" in {spell_clock(run.seconds)} ({spell_seconds(run.seconds)} s)"
+        heading += f" in {format_clock(run.seconds)} ({format_seconds(run.seconds)} s)"
     lines = [heading, f"Board {run.expected[0]}", *(f"! {printable(w)}" for w in run.warnings)]
     header = ["gen", "beep", "correct", "arithmetic", "points", "total", ""]
     rows = [header, *(_score_line(run, generation) for generation in range(1, len(run.expected)))]
@@ -47,7 +47,7 @@ def _score_line(run: Run, generation: int) -> list[str]:
         ]
     return [
         str(generation),
-        spell_clock(run.beeps[index]) if run.beeps and index < len(run.beeps) else "",
+        format_clock(run.beeps[index]) if run.beeps and index < len(run.beeps) else "",
         str(count),
         f"{run.regulations.points} x {counted}",
         str(score.points[index]),

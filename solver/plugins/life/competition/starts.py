@@ -6,7 +6,7 @@ from typing import NamedTuple
 from solver.core.errors import InputError, argument
 from solver.core.limits import MAX_LISTED_BOARDS
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.life.board import Board, as_board, spell_size
+from solver.plugins.life.board import Board, as_board, format_size
 from solver.plugins.life.regulations import Regulations
 
 # The most candidates that each engine is given for a census, which might otherwise never end.
@@ -26,7 +26,7 @@ def legal_starts(
         return _census(regulations, regulations.towers, _MOST_TO_LIST, progress, note)
     except _TooManyError as error:
         advice = "take some with 'solver life draw' or 'solver life enumerate', and give that file"
-        size = spell_size(regulations.size)
+        size = format_size(regulations.size)
         raise InputError(f"the {size} table has {error}; {advice}") from None
 
 
@@ -57,34 +57,36 @@ def _census(
     return census.boards
 
 
-class Stock(NamedTuple):
+class BoardPool(NamedTuple):
     """Boards to draw from."""
 
     boards: Sequence[Board]
     sampled: bool = False
 
 
-def legal_stocks(
+def legal_pools(
     rules: Regulations, towers: tuple[int, int], count: int, seed: str, progress: Progress
-) -> Iterator[Stock]:
+) -> Iterator[BoardPool]:
     """The census with so many towers or, where that is too large, ever larger samples of it."""
     from solver.plugins.life.census.search import Search
     from solver.plugins.life.competition.sample import sample_starts
 
     legal = max(towers[0], rules.towers[0]), min(towers[1], rules.towers[1])
     try:
-        yield Stock(_census(rules, legal, _MOST_TO_DRAW, progress) if legal[0] <= legal[1] else [])
+        yield BoardPool(
+            _census(rules, legal, _MOST_TO_DRAW, progress) if legal[0] <= legal[1] else []
+        )
     except _TooManyError:
         search = Search(regulations=rules, towers=legal)
         for share in _SAMPLE_FOR_A_BOARD:
             wanted = min(share * count, MAX_LISTED_BOARDS)
             boards = sample_starts(search, wanted, seed, progress)
-            yield Stock(boards, sampled=True)
+            yield BoardPool(boards, sampled=True)
             if len(boards) < wanted:
                 return
 
 
-def listed_stock(among: Iterable[Board | str]) -> Stock:
+def listed_pool(among: Iterable[Board | str]) -> BoardPool:
     boards: dict[Board, None] = {}
     for board in among:
         boards[as_board(board)] = None
@@ -92,4 +94,4 @@ def listed_stock(among: Iterable[Board | str]) -> Stock:
             advice = f"leave out {argument('among')} to draw from a sample"
             limit = f"the limit is {MAX_LISTED_BOARDS:,}"
             raise InputError(f"too many boards to draw from; {limit}, so {advice}")
-    return Stock(list(boards))
+    return BoardPool(list(boards))

@@ -94,15 +94,15 @@ def _plain(value: object) -> str:
     return " ".join(str(value).lower().translate(_PLAIN).split())
 
 
-def spell_seconds(seconds: Decimal) -> str:
+def format_seconds(seconds: Decimal) -> str:
     return f"{seconds.normalize():f}"
 
 
-def spell_clock(seconds: Decimal) -> str:
+def format_clock(seconds: Decimal) -> str:
     """Minutes and seconds, with every decimal that counts.
 
-    >>> spell_clock(Decimal("185.50"))
+    >>> format_clock(Decimal("185.50"))
     '3:05.5'
     """
     minutes, rest = divmod(seconds, 60)
-    return f"{minutes}:{'0' if rest < 10 else ''}{spell_seconds(rest)}"
+    return f"{minutes}:{'0' if rest < 10 else ''}{format_seconds(rest)}"

@@ -2,14 +2,14 @@
 
 import json
 
-from solver.core.errors import blaming
-from solver.core.reading.documents import FORMAT, folded, read_json, read_toml
-from solver.core.reading.numbers import counted
+from solver.core.errors import error_location
+from solver.core.reading.documents import FORMAT, normalise_key, read_json, read_toml
+from solver.core.reading.numbers import plural
 from solver.core.reading.source import Source
 from solver.core.terminal import printable
 from solver.plugins.life.competition.draw import Draw
+from solver.plugins.life.formats.boards.lists import BoardList, from_document
 from solver.plugins.life.formats.kinds import is_json
-from solver.plugins.life.formats.lists import BoardList, from_document
 from solver.plugins.life.regulations import (
     COMPETITION,
     recorded,
@@ -23,7 +23,7 @@ KIND = "life-draw"
 def drawn_boards(source: Source) -> BoardList:
     """A draw states every regulation: those that it does not record are the usual ones."""
     data = read_json(source) if is_json(source) else read_toml(source)
-    keys = {folded(key): value for key, value in data.items()}
+    keys = {normalise_key(key): value for key, value in data.items()}
     if "result" in keys:
         data = (
             {"format": keys.get("format"), **keys["result"]}
@@ -31,7 +31,7 @@ def drawn_boards(source: Source) -> BoardList:
             else {}
         )
         data = {key: value for key, value in data.items() if key not in ("wanted", "available")}
-    with blaming(source.name):
+    with error_location(source.name):
         boards, stated = from_document(data, source)
     return BoardList(boards, vars(COMPETITION) | dict(stated))
 
@@ -52,10 +52,10 @@ def draw_to_toml(draw: Draw) -> str:
     pictures = side_by_side(
         boards,
         [f"board {number}" for number in range(1, len(boards) + 1)],
-        [counted(count, "move") for count in moves],
+        [plural(count, "move") for count in moves],
         [f"{time:.1f} s" for time in seconds],
     )
-    title = f"{counted(len(boards), 'board')} of {draw.score} points, from the seed '{draw.seed}'"
+    title = f"{plural(len(boards), 'board')} of {draw.score} points, from the seed '{draw.seed}'"
     # The bar keeps a comment's own # apart from the towers.
     comments = [f"# {printable(title)}", *(f"#| {line}" for line in ["", *pictures.splitlines()])]
     values = {"format": FORMAT, "kind": KIND} | draw_to_json(draw)

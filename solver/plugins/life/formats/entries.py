@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from solver.core.errors import argument
 from solver.core.reading.source import Source
-from solver.plugins.life.board import Board, spell_size
-from solver.plugins.life.formats.boards import boards_in
+from solver.plugins.life.board import Board, format_size
+from solver.plugins.life.formats.boards.reader import boards_in
 from solver.plugins.life.formats.kinds import Kind, kind_of
 from solver.plugins.life.formats.overrides import Overrides
 from solver.plugins.life.regulations import Regulations
@@ -40,7 +40,7 @@ def entries_in(source: Source, overrides: Overrides) -> list[Entry]:
     size = entries[0].board.size
     if overrides.at is not None or overrides.size not in (None, size):
         unwanted = f"{argument('size')} and {argument('at')}"
-        raise source.error(f"it lists whole {spell_size(size)} boards; leave out {unwanted}")
+        raise source.error(f"it lists whole {format_size(size)} boards; leave out {unwanted}")
     return entries
 
 
@@ -54,8 +54,8 @@ def _planned(source: Source, overrides: Overrides) -> list[Entry]:
 
 
 def _listed(source: Source, overrides: Overrides, kind: Kind) -> list[Entry]:
+    from solver.plugins.life.formats.boards.lists import listed_boards
     from solver.plugins.life.formats.draws import drawn_boards
-    from solver.plugins.life.formats.lists import listed_boards
 
     boards, stated = (drawn_boards if kind is Kind.DRAW else listed_boards)(source)
     regulations = overrides.settle(stated, source.name)

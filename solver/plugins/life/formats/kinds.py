@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import islice, pairwise
 
 from solver.core.errors import InputError, argument
-from solver.core.reading.documents import folded, json_documents, read_json, read_toml
+from solver.core.reading.documents import json_documents, normalise_key, read_json, read_toml
 from solver.core.reading.source import Source
 from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS
-from solver.plugins.life.formats.columns import team_header
-from solver.plugins.life.formats.printed import HEADLINE
+from solver.plugins.life.formats.boards.census_text import HEADLINE
+from solver.plugins.life.formats.runs.columns import team_header
 from solver.robot.simulator import imperfections
 
 
@@ -131,7 +131,7 @@ def _document(source: Source) -> Mapping[str, object]:
     except InputError:  # the keys that can be seen say whose reader should name the damage
         named = _KIND_SAID.search(head)
         parsed = dict.fromkeys(keys) | ({"kind": named[1]} if named else {})
-    return {folded(key): value for key, value in parsed.items()}
+    return {normalise_key(key): value for key, value in parsed.items()}
 
 
 def _lists_boards(source: Source) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from solver.core.errors import blaming
+from solver.core.errors import error_location
 from solver.plugins.life.board import Cell, Size
-from solver.plugins.life.formats.rulebook import refuse_unlike
+from solver.plugins.life.formats.regulations import refuse_unlike
 from solver.plugins.life.regulations import COMPETITION, Regulations, amended
 from solver.plugins.life.rule import Rule
 
@@ -28,7 +28,7 @@ class Overrides:
     def settle(self, stated: Mapping[str, Any], file: str | None = None) -> Regulations:
         """The regulations for a file that states these. It may not contradict those given."""
         forced = {key: value for key in ("size", "rule") if (value := getattr(self, key))}
-        with blaming(file):
+        with error_location(file):
             settled = amended(self.regulations or COMPETITION, **{**stated, **forced})
         if self.regulations and file:
             # A draw or a plan may have been made for a robot with a start spot of its own.

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from solver.core.errors import blaming, prefixing, quoted, warn
-from solver.core.limits import MAX_PLAN_STEPS, within
+from solver.core.errors import error_location, prefixing, quoted, warn
+from solver.core.limits import MAX_PLAN_STEPS, check_limit
 from solver.core.reading.documents import Fields, as_list, as_text, json_documents, read_json
 from solver.core.reading.source import Source, read_source
 from solver.plugins.life.board import Board
 from solver.plugins.life.formats.kinds import Kind, is_json, kind_of
-from solver.plugins.life.formats.rulebook import stated_in
+from solver.plugins.life.formats.regulations import stated_in
 from solver.plugins.life.regulations import COMPETITION, Regulations, amended, in_force, table_of
 from solver.plugins.life.rounds.plan import Plan
 from solver.plugins.life.rounds.replay import Replay, replay_plan
@@ -112,7 +112,7 @@ def _planned(source: Source) -> Planned:
         raise fields.error("kind", f"it is {quoted(kind)}, but a plan's is '{PLAN_KIND}'")
     board, stated = fields.get("board", _board), stated_in(fields)
     stated["rule"] = fields.get("rule", read_rule, stated.get("rule", COMPETITION.rule))
-    with blaming(source.name):
+    with error_location(source.name):
         regulations = amended(COMPETITION, **{**stated, "size": board.size})
     bound = fields.integer("score_bound") if "score_bound" in fields else None
     unbuilt = None if bound is None else math.inf  # which JSON cannot hold
@@ -147,7 +147,7 @@ def _board(value: object) -> Board:
 
 
 def _steps(value: object) -> tuple[Step, ...]:
-    within(len(listed := as_list(value)), MAX_PLAN_STEPS, "steps")
+    check_limit(len(listed := as_list(value)), MAX_PLAN_STEPS, "steps")
     steps = []
     for number, data in enumerate(listed, 1):
         with prefixing(f"in step {number}, "):

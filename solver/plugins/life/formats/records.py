@@ -8,15 +8,15 @@ from typing import Any, cast
 
 import numpy as np
 
-from solver.core.reading.numbers import counted
-from solver.plugins.life.board import spell_size
+from solver.core.reading.numbers import plural
+from solver.plugins.life.board import format_size
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits, Boards
 from solver.plugins.life.census.classes import class_names
 from solver.plugins.life.census.enumeration import Census
 from solver.plugins.life.census.search import cell_count, played_under, search_keys
 from solver.plugins.life.census.simulation import evolve
-from solver.plugins.life.formats.rle import write_rle
+from solver.plugins.life.formats.boards.rle import write_rle
 from solver.plugins.life.regulations import (
     recorded,
 )
@@ -31,8 +31,8 @@ _score = lru_cache(maxsize=2**16)(perfect_score_of)
 
 def headline(census: Census) -> str:
     search = census.search
-    found = counted(len(census.boards), "board") if census.boards else "No boards"
-    where = f"on {_TABLES[search.edges].format(spell_size(search.size))} under {search.rule}"
+    found = plural(len(census.boards), "board") if census.boards else "No boards"
+    where = f"on {_TABLES[search.edges].format(format_size(search.size))} under {search.rule}"
     if census.conflict:
         from solver.plugins.life.census.sat.conflict import explain
 
@@ -71,7 +71,7 @@ def as_text(census: Census) -> Iterator[str]:
         yield from (f"{towers:>6}  {count:>6,}\n" for towers, count in counts.items())
     across = boards_across(2 * cols - 1)
     for towers, count in counts.items():
-        yield f"\n{counted(towers, 'tower')}\n"
+        yield f"\n{plural(towers, 'tower')}\n"
         members, whole = bits[totals == towers], count - count % across
         for start in range(0, whole, _BANDS_AT_ONCE * across):
             yield _bands(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from solver.core.errors import InputError, blaming, quoted
+from solver.core.errors import InputError, error_location, quoted
 from solver.core.reading.documents import (
     Fields,
     as_boolean,
@@ -15,7 +15,7 @@ from solver.core.reading.documents import (
 from solver.core.reading.source import Source
 from solver.plugins.life.board import Cell
 from solver.plugins.life.census.search import ANY_TOWERS, Pin, Search, edges_name
-from solver.plugins.life.formats.rulebook import read_size, read_towers
+from solver.plugins.life.formats.regulations import read_size, read_towers
 from solver.plugins.life.regulations import Regulations
 from solver.plugins.life.rule import read_rule
 from solver.plugins.life.symmetry import symmetry_name
@@ -58,7 +58,7 @@ def read_search(source: Source, regulations: Regulations) -> Search:
     settings = {key: fields.get(key, read) for key, read in _SETTINGS.items() if key in fields}
     tables = fields.get("pin", _tables) if "pin" in fields else []
     pins = [_pin(source, table, number) for number, table in enumerate(tables, 1)]
-    with blaming(source.name):
+    with error_location(source.name):
         return Search(**settings, pins=pins, regulations=regulations)
 
 

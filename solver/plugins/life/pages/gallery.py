@@ -8,7 +8,7 @@ from solver.plugins.life.board import Board
 from solver.plugins.life.check import BoardCheck, check_board
 from solver.plugins.life.pages.render import render
 from solver.plugins.life.regulations import Regulations
-from solver.plugins.life.symmetry import canonical, motions, moved
+from solver.plugins.life.symmetry import canonical, moved, symmetries
 
 
 class _Member(NamedTuple):
@@ -51,12 +51,14 @@ def gallery_page(seconds: Mapping[Board, float | None], regulations: Regulations
 
 
 def _turn(board: Board, image: Board) -> str:
-    motion = next(each for each in motions(board.size) if moved(board.bits, each) == image.bits)
-    row, col = divmod(motion[0], board.cols)
+    symmetry = next(
+        each for each in symmetries(board.size) if moved(board.bits, each) == image.bits
+    )
+    row, col = divmod(symmetry[0], board.cols)
 
     def direction(neighbour: int) -> str:
         """Where the step from the first cell to this neighbour points after the motion."""
-        down, across = divmod(motion[neighbour], board.cols)
+        down, across = divmod(symmetry[neighbour], board.cols)
         return f"{across - col},{down - row}"
 
     rightwards = direction(1) if board.cols > 1 else "1,0"

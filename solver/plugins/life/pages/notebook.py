@@ -10,8 +10,8 @@ from base64 import b64encode
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from solver.core.reading.numbers import counted
-from solver.plugins.life.board import Board, spell_size
+from solver.core.reading.numbers import plural
+from solver.plugins.life.board import Board, format_size
 from solver.plugins.life.pages.render import clock, render
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def board_html(board: Board) -> str:
 def census_html(census: Census) -> str:
     search, boards = census.search, census.boards
     shown = boards[: min(_MOST_BOARDS, _MOST_CELLS // (search.size[0] * search.size[1]))]
-    words = f"{counted(len(boards), 'board')} on {spell_size(search.size)} under {search.rule}"
+    words = f"{plural(len(boards), 'board')} on {format_size(search.size)} under {search.rule}"
     if not census.complete:
         words += ", and there may be more"
     if len(shown) < len(boards):
@@ -51,10 +51,10 @@ def census_html(census: Census) -> str:
 
 def draw_html(draw: Draw) -> str:
     figures = [
-        _figure(each.board, _LONE_PX, f"{counted(each.moves, 'move')}, {each.seconds:.1f} s")
+        _figure(each.board, _LONE_PX, f"{plural(each.moves, 'move')}, {each.seconds:.1f} s")
         for each in draw.boards[:_MOST_BOARDS]
     ]
-    words = f"{counted(len(draw.boards), 'board')} of {draw.score} points"
+    words = f"{plural(len(draw.boards), 'board')} of {draw.score} points"
     return _html(figures, f"{words}, from the seed '{draw.seed}'.")
 
 
@@ -65,7 +65,7 @@ def plan_html(plan: Plan) -> str:
     replay = replay_plan(plan)
     words = f"{replay.score.total} points in {clock(replay.seconds)}"
     figure = _Figure(round_picture(plan, replay, team=""), f"A round on {plan.board}")
-    return _html([figure], f"{words}, with {counted(plan.moves, 'move')}.")
+    return _html([figure], f"{words}, with {plural(plan.moves, 'move')}.")
 
 
 def _figure(board: Board, side_px: int, caption: str = "") -> _Figure:

@@ -4,7 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from solver.core.reading.numbers import counted
+from solver.core.reading.numbers import plural
 from solver.core.terminal import printable
 from solver.plugins.life.board import Board
 from solver.plugins.life.pages.view import View
@@ -31,7 +31,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.globals.update(Board=Board, View=View)
-    environment.filters.update(clock=clock, counted=counted, sentence=_sentence)
+    environment.filters.update(clock=clock, plural=plural, sentence=_sentence)
     return environment
 
 

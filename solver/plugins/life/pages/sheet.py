@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from solver.core.errors import InputError, argument, prefixing
-from solver.core.limits import MAX_SHEET_PAGES, within
+from solver.core.limits import MAX_SHEET_PAGES, check_limit
 from solver.plugins.life.check import BoardCheck
 from solver.plugins.life.pages.paper import Layout, layout_of
 from solver.plugins.life.pages.render import render
@@ -36,7 +36,7 @@ def sheet_page(
         view = view_of(table_of(check.regulations), robot, [start])
         rounds.append(_Round(check, start, describe_spot(start), view, layout(check.regulations)))
     pages = len(teams) * sum(len(each.layout.pages) for each in rounds)
-    within(pages, MAX_SHEET_PAGES, "pages to print")
+    check_limit(pages, MAX_SHEET_PAGES, "pages to print")
     return render("sheet.html", rounds=rounds, robot=robot, title=title, teams=teams)
 
 

@@ -2,7 +2,7 @@
 
 from solver.plugins.life.competition.rankings import standings_footnotes
 from solver.plugins.life.competition.standings import Standings
-from solver.plugins.life.competition.stopwatch import spell_clock
+from solver.plugins.life.competition.stopwatch import format_clock
 from solver.plugins.life.pages.render import render
 
 # Roughly, for sizing the type so that the page fits a projector.
@@ -23,5 +23,5 @@ def standings_page(standings: Standings, *, title: str) -> str:
         notes=notes,
         lines=lines,
         tenths=any(time % 1 for time in times),
-        spell_clock=spell_clock,
+        format_clock=format_clock,
     )

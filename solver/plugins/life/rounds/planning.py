@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from itertools import pairwise
 
 from solver.core.errors import InputError, SettingError, warn
-from solver.core.limits import MAX_MOVES_IN_A_GENERATION, MAX_PLANNED_SIDE, within
+from solver.core.limits import MAX_MOVES_IN_A_GENERATION, MAX_PLANNED_SIDE, check_limit
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.life.board import Board, Size, as_board
 from solver.plugins.life.regulations import USUAL, Regulations, in_force, said, table_of
@@ -183,7 +183,9 @@ class RoundPlanner:
                     board, generation, None, f"{reason}, and a robot only moves towers"
                 )
             moves = (before & ~after).bit_count()
-            within(moves, MAX_MOVES_IN_A_GENERATION, f"towers to move in generation {generation}")
+            check_limit(
+                moves, MAX_MOVES_IN_A_GENERATION, f"towers to move in generation {generation}"
+            )
         return None
 
 
@@ -197,7 +199,7 @@ def _towers_counted(before: int, now: int) -> int:
 
 
 def _check_start(table: Table, profile: Profile) -> None:
-    within(max(table.rows, table.cols), MAX_PLANNED_SIDE, "rows or columns to plan a round on")
+    check_limit(max(table.rows, table.cols), MAX_PLANNED_SIDE, "rows or columns to plan a round on")
     left, top, right, bottom = table.around(profile.table.room_mm)
     for key, low, high in (("x_mm", left, right), ("y_mm", top, bottom)):
         if not low <= (value := getattr(profile.start, key)) <= high:

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from solver.core.errors import InputError, argument
-from solver.core.limits import MAX_REHEARSED_ROUNDS, within
+from solver.core.limits import MAX_REHEARSED_ROUNDS, check_limit
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.life.board import Board, Cell
 from solver.plugins.life.regulations import table_of
@@ -18,7 +18,7 @@ from solver.plugins.life.rounds.replay import Replay, clean_replay
 from solver.plugins.life.scoring import score_round
 from solver.robot.export.firmware import FIRMWARES
 from solver.robot.simulator.imperfections import Imperfections, as_imperfections
-from solver.robot.simulator.stage import Performance, Stage, facts_of
+from solver.robot.simulator.program_runner import ProgramRunner, RunResult, facts_of
 from solver.robot.simulator.world import Fault, Moment, live_cells
 
 REASONS = {
@@ -32,7 +32,7 @@ REASONS = {
 }
 
 
-class Mishap(NamedTuple):
+class Failure(NamedTuple):
     """The first thing that went wrong in a round. `cause` is a key of `REASONS`."""
 
     cause: str
@@ -40,7 +40,7 @@ class Mishap(NamedTuple):
     cell: Cell | None
 
 
-class Failures(NamedTuple):
+class FailureGroup(NamedTuple):
     """The rounds that failed alike, and the number of the first, counting from 1."""
 
     cause: str
@@ -65,14 +65,14 @@ class Rehearsal:
     """A round ends at its first touch, and keeps the points of the beeps before it."""
     mean_seconds: float | None
     """Of the perfect rounds."""
-    faults: tuple[Failures, ...] = field(repr=False)
+    faults: tuple[FailureGroup, ...] = field(repr=False)
     """The commonest first."""
 
     def replay(self, run: int) -> Replay:
         """What happened in one of the rounds, counting from 1."""
         if not 1 <= run <= self.runs:
             raise InputError(f"the runs are numbered from 1 to {self.runs}, so there is no {run}")
-        return Director(self.plan, self.hub, self.errors).round(self.seed, run)[0]
+        return Rehearser(self.plan, self.hub, self.errors).round(self.seed, run)[0]
 
 
 def rehearse_plan(
@@ -87,10 +87,10 @@ def rehearse_plan(
     """Play the program that `export_plans` writes. `errors` may be none, careful or ordinary."""
     check_runs(runs)
     hub, figures = checked_target(to, plan.robot, HUBS), as_imperfections(errors)
-    director = Director(plan, hub, figures)
+    director = Rehearser(plan, hub, figures)
     scores, times = [], []
-    counts: Counter[Mishap] = Counter()
-    firsts: dict[Mishap, int] = {}
+    counts: Counter[Failure] = Counter()
+    firsts: dict[Failure, int] = {}
     for run in range(1, runs + 1):
         replay, mishap = director.round(str(seed), run)
         scores.append(replay.score.total)
@@ -109,17 +109,19 @@ def rehearse_plan(
         perfect=len(times) / runs,
         mean_score=round(fmean(scores), 2),
         mean_seconds=round(fmean(times), 2) if times else None,
-        faults=tuple(Failures(*each, count, firsts[each]) for each, count in counts.most_common()),
+        faults=tuple(
+            FailureGroup(*each, count, firsts[each]) for each, count in counts.most_common()
+        ),
     )
 
 
 def check_runs(runs: int) -> None:
     if runs < 1:
         raise InputError(f"{argument('runs')} must be at least 1, not {runs}")
-    within(runs, MAX_REHEARSED_ROUNDS, "runs")
+    check_limit(runs, MAX_REHEARSED_ROUNDS, "runs")
 
 
-class Director:
+class Rehearser:
     """Plays one plan's program, and judges each round against the plan's own replay."""
 
     def __init__(self, plan: Plan, hub: str, errors: Imperfections) -> None:
@@ -128,9 +130,9 @@ class Director:
         self._wanted = ideal.observed[: sum(beep <= limit for beep in ideal.beeps)]
         self._presses = [FIRMWARES[hub].start]
         facts = facts_of(plan.robot, self._table, plan.board.bits, errors, limit)
-        self._stage = Stage(export_plans(plan, to=hub), hub, facts)
+        self._stage = ProgramRunner(export_plans(plan, to=hub), hub, facts)
 
-    def round(self, seed: str, run: int) -> tuple[Replay, Mishap | None]:
+    def round(self, seed: str, run: int) -> tuple[Replay, Failure | None]:
         """Each round has dice of its own, so it is the same however many others are played."""
         plan, table = self._plan, self._table
         played = self._stage.play(self._stage.rig(f"{seed}/{plan.board}/{run}", self._presses))
@@ -151,13 +153,13 @@ class Director:
         return Replay(played.timeline, observed, beeps, score, fault), mishap
 
     def _first_mishap(
-        self, played: Performance, observed: Sequence[Board]
-    ) -> tuple[int, Mishap] | None:
+        self, played: RunResult, observed: Sequence[Board]
+    ) -> tuple[int, Failure] | None:
         """With the number of its step. A missed grab is to blame for whatever follows it."""
         generation, missed = 1, None
         for number, moment in enumerate(played.timeline, 1):
             if moment.step.op == "grab":
-                miss = Mishap("miss", generation, self._cell(*self._seat(moment)))
+                miss = Failure("miss", generation, self._cell(*self._seat(moment)))
                 if not moment.holding:
                     missed = missed or (number, miss)
                 elif missed and missed[1] == miss:
@@ -165,18 +167,18 @@ class Director:
             elif moment.step.op == "beep" and generation <= len(self._wanted):
                 seen, wanted = observed[generation - 1], self._wanted[generation - 1]
                 if round(moment.end_s, 6) > self._plan.regulations.round_s:
-                    return missed or (number, Mishap("late", generation, None))
+                    return missed or (number, Failure("late", generation, None))
                 if seen != wanted:
                     cell = min(set(seen.cells) ^ set(wanted.cells))
-                    return missed or (number, Mishap("misplaced", generation, cell))
+                    return missed or (number, Failure("misplaced", generation, cell))
                 generation += 1
         if not played.ending or generation > len(self._wanted) > 0:
             return None
         return missed or (len(played.timeline), self._ending(played, generation))
 
-    def _ending(self, played: Performance, generation: int) -> Mishap:
+    def _ending(self, played: RunResult, generation: int) -> Failure:
         if played.struck is None:
-            return Mishap(
+            return Failure(
                 played.ending if played.ending in REASONS else "stopped", generation, None
             )
         last, place = played.timeline[-1], played.struck[:2]
@@ -185,7 +187,7 @@ class Director:
             and not last.holding
             and math.dist(self._seat(last), place) < self._table.pitch_mm / 2
         )
-        return Mishap("jaw" if comes_for_it else "touch", generation, self._cell(*place))
+        return Failure("jaw" if comes_for_it else "touch", generation, self._cell(*place))
 
     def _seat(self, moment: Moment) -> tuple[float, float]:
         return moment.after.ahead(self._plan.robot.gripper.reach_mm)

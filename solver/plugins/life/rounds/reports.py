@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from solver.core.reading.documents import FORMAT
-from solver.core.reading.numbers import counted
+from solver.core.reading.numbers import plural
 from solver.plugins.life.board import Board
 from solver.plugins.life.regulations import Regulations, recorded, table_of
 from solver.plugins.life.rounds.plan import NoPlanError, Plan
@@ -36,7 +36,7 @@ def describe_plan(plan: Plan, replay: Replay) -> str:
                     lines.append(f"{number + first:5}  {', '.join(some)}")
                 number, trip = number + len(trip), []
         lines.append("")
-    lines.append(f"{counted(plan.moves, 'tower move')} in {counted(len(plan.steps), 'step')}.")
+    lines.append(f"{plural(plan.moves, 'tower move')} in {plural(len(plan.steps), 'step')}.")
     lines += [*_totals(plan, replay), overrun(plan, replay) or _optimality(plan)]
     return "\n".join(lines) + "\n"
 
@@ -51,7 +51,7 @@ def describe_replay(plan: Plan, replay: Replay) -> str:
     if replay.fault:
         lines.append(f"Failed {'at ' if replay.fault.step else ''}{replay.fault}.")
     else:
-        lines.append(f"No contact in {counted(len(plan.steps), 'step')}.")
+        lines.append(f"No contact in {plural(len(plan.steps), 'step')}.")
     return "\n".join([*lines, *_totals(plan, replay)]) + "\n"
 
 
@@ -133,7 +133,7 @@ def generations(plan: Plan, replay: Replay) -> Iterator[tuple[str, list[Moment]]
     for moment in replay.timeline:
         moments.append(moment)
         if moment.step.op == "beep" and number < len(replay.observed):
-            moved = counted(sum(each.step.op == "release" for each in moments), "move")
+            moved = plural(sum(each.step.op == "release" for each in moments), "move")
             board, number = replay.observed[number], number + 1
             yield f"Generation {number}: {board}, {moved}, done at {moment.end_s:.1f} s", moments
             moments = []
@@ -165,7 +165,7 @@ def overrun(plan: Plan, replay: Replay) -> str | None:
             "This is the best score found that does,"
         )
     in_part = len(replay.observed) - whole
-    lines = [verdict, f"with {counted(whole, 'whole generation')} and {in_part} in part."]
+    lines = [verdict, f"with {plural(whole, 'whole generation')} and {in_part} in part."]
     if plan.score_bound is not None:
         lines.append(f"No plan in the model scores more than {plan.score_bound}.")
     return "\n".join(lines)

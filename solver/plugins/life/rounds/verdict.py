@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from solver.core.reading.numbers import counted
+from solver.core.reading.numbers import plural
 from solver.plugins.life.rounds.advice import Trial, clear_winner
 from solver.plugins.life.rounds.rehearsal import REASONS, Rehearsal
 from solver.robot.simulator.imperfections import PRESETS
@@ -44,7 +44,7 @@ def describe_rehearsal(rehearsal: Rehearsal, trials: Sequence[Trial]) -> str:
     errors = next((name for name, each in PRESETS.items() if each == rehearsal.errors), "your own")
     low, high = _interval(rehearsal.perfect, rehearsal.runs)
     lines = [
-        f"Rehearsed {counted(rehearsal.runs, 'round')} of {plan.board} on a simulated "
+        f"Rehearsed {plural(rehearsal.runs, 'round')} of {plan.board} on a simulated "
         f"{rehearsal.hub} hub, with {'no' if errors == 'none' else errors} errors.",
         f"Perfect: {_percent(rehearsal.perfect)}"
         + ("." if errors == "none" else f" (likely between {low:.0%} and {high:.0%})."),
@@ -74,7 +74,7 @@ def _trials(rehearsal: Rehearsal, trials: Sequence[Trial]) -> Iterator[str]:
     if not trials:
         return
     runs = max(each.rehearsal.runs if each.rehearsal else 0 for each in trials)
-    yield f"\nPerfect rounds with each change, in {counted(runs, 'round')}:"
+    yield f"\nPerfect rounds with each change, in {plural(runs, 'round')}:"
     for change, after in trials:
         if after:
             yield f"{_percent(after.perfect):>6}  {change.action} ({after.plan.seconds:.1f} s)"

@@ -4,9 +4,9 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from solver.core.abridging import short_repr
 from solver.core.errors import InputError, argument, warn
-from solver.core.reading.numbers import counted
+from solver.core.reading.numbers import plural
+from solver.core.short_repr import short_repr
 from solver.plugins.sandpile.fold import Array
 from solver.plugins.sandpile.graphs import group
 from solver.plugins.sandpile.graphs.engine import Toppler
@@ -63,7 +63,7 @@ class SandpileGraph:
 
     def __repr__(self) -> str:
         network = self._network
-        edges = counted(len(network.edges), "directed edge" if network.directed else "edge")
+        edges = plural(len(network.edges), "directed edge" if network.directed else "edge")
         size = f"{network.size + 1:,} vertices and {edges}"
         return f"<SandpileGraph of {size}, with the sink {named(network.sink)}>"
 

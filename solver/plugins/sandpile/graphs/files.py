@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable
 from itertools import chain
 
-from solver.core.errors import InputError, blaming, quoted
+from solver.core.errors import InputError, error_location, quoted
 from solver.core.reading.documents import FORMAT, Fields, as_integer, as_list, read_json
 from solver.core.reading.source import Source
 from solver.plugins.sandpile.fold import Array
@@ -22,13 +22,13 @@ def read_graph(source: Source) -> tuple[Network, Array]:
     if (kind := fields.text("kind", KIND)).strip().lower() != KIND:
         raise fields.error("kind", f"{quoted(kind)} should be '{KIND}'")
     edges = fields.get("edges", _as_edges)
-    with fields.blaming("edges"):
+    with fields.error_location("edges"):
         names = _names_in(edges)
     sink = fields.get("sink", lambda value: _as_sink(value, names))
-    with blaming(source.name):
+    with error_location(source.name):
         network = Network(names.values(), edges, sink, directed=fields.boolean("directed", False))
     grains: dict[Hashable, int] = fields.get("grains", lambda value: _as_grains(value, names), {})
-    with fields.blaming("grains"):
+    with fields.error_location("grains"):
         return network, network.heights(grains)
 
 

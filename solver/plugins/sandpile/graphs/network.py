@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from solver.core.errors import InputError, quoted
-from solver.core.limits import within
+from solver.core.limits import check_limit
 from solver.plugins.sandpile import grids
 from solver.plugins.sandpile.fold import Array
 
@@ -21,8 +21,8 @@ MAX_EDGES = 2**23
 
 
 def check_size(vertices: int, edges: int) -> None:
-    within(vertices, MAX_VERTICES, "vertices")
-    within(edges, MAX_EDGES, "edges")
+    check_limit(vertices, MAX_VERTICES, "vertices")
+    check_limit(edges, MAX_EDGES, "edges")
 
 
 class Network:

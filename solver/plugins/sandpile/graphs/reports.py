@@ -8,7 +8,7 @@ import numpy as np
 from solver.core.errors import InputError, argument
 from solver.core.output import json_line
 from solver.core.protocol import Answer, Request
-from solver.core.reading.numbers import counted
+from solver.core.reading.numbers import plural
 from solver.core.reading.source import Source
 from solver.plugins.sandpile.fold import Array
 from solver.plugins.sandpile.graphs import files
@@ -25,7 +25,7 @@ class Puzzle:
     def solve(self, request: Request) -> Answer["Report"]:
         _check_picture(request)
         stable = Toppler(self.network, request.progress).stabilise(self.heights)
-        topplings, lost = counted(stable.topplings, "toppling"), counted(stable.lost, "grain")
+        topplings, lost = plural(stable.topplings, "toppling"), plural(stable.lost, "grain")
         request.note(f"{self.name}: {topplings}, {lost} lost")
         counts = {"topplings": stable.topplings, "lost": stable.lost}
         odometer = stable.odometer if "odometer" in request.options else None

@@ -8,7 +8,7 @@ from .trajectory import FOREVER, Trajectory
 _SHORTEST_SLIP_MM = 20  # a shorter straight slips in proportion
 
 
-class Stroke:
+class MotionSegment:
     """The motion from one command to the next. Its errors grow in step with it."""
 
     def __init__(self, chassis: "Chassis", now: float, wheels: "list[Trajectory]") -> None:
@@ -65,7 +65,7 @@ class Chassis:
         uneven = error("gyro_uneven_percent") / 100
         self._gyro_scales: tuple[float, float] = scale * (1 - uneven), scale * (1 + uneven)
         self._drift = error("gyro_drift_deg_min") / 60
-        self.stroke = self.before = Stroke(self, 0, [Trajectory(0, 0), Trajectory(0, 0)])
+        self.stroke = self.before = MotionSegment(self, 0, [Trajectory(0, 0), Trajectory(0, 0)])
 
     def pose(self, time: float) -> "tuple[complex, float]":
         stroke = self.stroke if time >= self.stroke.began else self.before
@@ -87,7 +87,7 @@ class Chassis:
         self.counted += self._count(old.angle(*turned))
         if now > old.began:
             self.before = old
-        stroke = self.stroke = Stroke(self, now, wheels)
+        stroke = self.stroke = MotionSegment(self, now, wheels)
         stroke.steered = steered
         if stroke.end in (now, FOREVER):
             return
@@ -101,7 +101,7 @@ class Chassis:
         else:
             self._spoil_turn(stroke, abs(left - right) / 2 * self.swing)
 
-    def _spoil_straight(self, stroke: Stroke, mm: float) -> None:
+    def _spoil_straight(self, stroke: MotionSegment, mm: float) -> None:
         error, over = self._conditions.error, max(mm, _SHORTEST_SLIP_MM)
         veer = radians(error("veer_deg"))
         stroke.roll *= (1 + error("slip_mm") / over) * spin(veer)
@@ -109,7 +109,7 @@ class Chassis:
         overshoot = error("stop_mm") / self.mm_per_deg
         stroke.overshoot = overshoot, overshoot
 
-    def _spoil_turn(self, stroke: Stroke, angle: float) -> None:
+    def _spoil_turn(self, stroke: MotionSegment, angle: float) -> None:
         if not angle:
             return
         error = self._conditions.error

@@ -6,7 +6,7 @@ from .trajectory import FOREVER, Trajectory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .rig import Rig
+    from .robot import VirtualRobot
 
 _STICKING_PERCENT = 15  # at this duty or less, a motor does not turn
 _SPOT_MM = 4  # the radius of what a colour sensor sees
@@ -16,7 +16,7 @@ _POLL_S = 0.01
 class Servo:
     """What every motor has. `way` is 1 if positive is clockwise, and -1 if not."""
 
-    def __init__(self, rig: "Rig", direction: str) -> None:
+    def __init__(self, rig: "VirtualRobot", direction: str) -> None:
         self.rig = rig
         self.way: int = 1 if direction == "clockwise" else -1
         self.coasting = True
@@ -45,7 +45,7 @@ class Servo:
 
 
 class Wheel(Servo):
-    def __init__(self, rig: "Rig", direction: str, side: int) -> None:
+    def __init__(self, rig: "VirtualRobot", direction: str, side: int) -> None:
         super().__init__(rig, direction)
         self.side = side
         # A profile's settling time is all that a move adds, so it covers the wait for a poll.
@@ -84,7 +84,7 @@ class Wheel(Servo):
 class Jaws(Servo):
     """They take the profile's time to grab or release, unless their angles and speed need more."""
 
-    def __init__(self, rig: "Rig") -> None:
+    def __init__(self, rig: "VirtualRobot") -> None:
         self._facts = rig.conditions.robot["gripper"]
         super().__init__(rig, self._facts["direction"])
         self._widest: float = 2 * self._facts["open_deg"]
@@ -136,7 +136,7 @@ class Jaws(Servo):
 class Eye:
     """A colour sensor. Far from a line it is sure to see white for a while, and is not asked."""
 
-    def __init__(self, rig: "Rig", right: float) -> None:
+    def __init__(self, rig: "VirtualRobot", right: float) -> None:
         conditions, self._rig = rig.conditions, rig
         facts = conditions.robot["sensors"]
         self._arm: complex = complex(facts["ahead_mm"], right) + conditions.offset("sensor_mm")

@@ -2,7 +2,7 @@
 
 import math
 
-from .rig import Rig
+from .robot import VirtualRobot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 class FirmwareClass:
     """A class of the firmware's. `_rig` is filled in for each run."""
 
-    _rig: Rig
+    _rig: VirtualRobot
 
 
-def on_rig(rig: Rig, kind: type) -> "Any":
+def on_rig(rig: VirtualRobot, kind: type) -> "Any":
     return type(kind.__name__, (kind,), {"_rig": rig})
 
 

@@ -2,7 +2,7 @@
 
 from .parts import FirmwareClass, constants, maths, module, on_rig, require
 from .pybricks_motors import Direction, DriveBase, Ev3DriveBase, Ev3Motor, Motor, Stop
-from .rig import Rig
+from .robot import VirtualRobot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ class EV3Brick(FirmwareClass):
         self.light, self.speaker = on_rig(rig, Light)(), on_rig(rig, Speaker)()
 
 
-def prime_modules(rig: Rig) -> "dict[str, Any]":
+def prime_modules(rig: VirtualRobot) -> "dict[str, Any]":
     hub = on_rig(rig, PrimeHub)
     return {
         "umath": maths(),
@@ -150,7 +150,7 @@ def prime_modules(rig: Rig) -> "dict[str, Any]":
     }
 
 
-def ev3_modules(rig: Rig) -> "dict[str, Any]":
+def ev3_modules(rig: VirtualRobot) -> "dict[str, Any]":
     devices = _classes(rig, Motor=Ev3Motor, ColorSensor=ColorSensor, GyroSensor=GyroSensor)
     return {
         "math": maths(),
@@ -162,7 +162,7 @@ def ev3_modules(rig: Rig) -> "dict[str, Any]":
     }
 
 
-def _classes(rig: Rig, **kinds: type) -> "Any":
+def _classes(rig: VirtualRobot, **kinds: type) -> "Any":
     return module(**{name: on_rig(rig, kind) for name, kind in kinds.items()})
 
 
@@ -177,5 +177,5 @@ def _parameters(buttons: str, ports: str, **more: object) -> "Any":
     )
 
 
-def _tools(rig: Rig) -> "Any":
+def _tools(rig: VirtualRobot) -> "Any":
     return module(wait=rig.wait, StopWatch=on_rig(rig, StopWatch))

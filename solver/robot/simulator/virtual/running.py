@@ -1,7 +1,7 @@
 """Running a program's own text on a rig."""
 
 from .pybricks_hubs import ev3_modules, prime_modules
-from .rig import Rig, RunOverError
+from .robot import RunOverError, VirtualRobot
 from .spike_hub import spike_modules
 
 TYPE_CHECKING = False
@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 MODULES = {"pybricks": prime_modules, "ev3": ev3_modules, "spike": spike_modules}
 
 
-def run(code: "Any", hub: str, rig: Rig, install: "Callable[..., Any]") -> "RunOverError | None":
+def run(
+    code: "Any", hub: str, rig: VirtualRobot, install: "Callable[..., Any]"
+) -> "RunOverError | None":
     """Why the run ended, unless the program came to its end.
 
     `install` is given the function that imports the hub's modules, and returns the program's

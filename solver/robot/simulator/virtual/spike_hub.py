@@ -5,7 +5,7 @@ Its functions take whole numbers only. A move or a sound that is not awaited run
 
 from .devices import Servo
 from .parts import FirmwareClass, constants, maths, module, on_rig, require
-from .rig import Rig
+from .robot import VirtualRobot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -139,7 +139,7 @@ class Time(FirmwareClass):
         return round(1000 * self._rig.clock) + 86400  # since the hub was switched on
 
 
-def spike_modules(rig: Rig) -> "dict[str, Any]":
+def spike_modules(rig: VirtualRobot) -> "dict[str, Any]":
     return {
         "math": maths(),
         "time": on_rig(rig, Time)(),

@@ -7,7 +7,7 @@ import pytest
 
 from solver import Board, InputError, Pin, Rule, Search, enumerate_boards
 from solver.core.stopping import Stop
-from solver.plugins.life.census.requirements import kept_motions
+from solver.plugins.life.census.requirements import kept_symmetries
 from solver.plugins.life.census.sat import engine as sat
 from solver.plugins.life.census.sat import sampling
 from solver.plugins.life.census.sat.encoding import Encoding
@@ -126,8 +126,8 @@ def test_a_random_search_gives_what_filtering_gives(seed, monkeypatch):
 
 def test_half_a_lap_of_a_torus_has_a_direction_only_where_the_period_is_exact():
     lap = {"size": "3x4", "edges": "torus", "period": 2, "shift": (0, 2)}
-    assert len(kept_motions(life(**lap))) == 4
-    assert len(kept_motions(life(**lap, exact_period=True))) == 2
+    assert len(kept_symmetries(life(**lap))) == 4
+    assert len(kept_symmetries(life(**lap, exact_period=True))) == 2
 
 
 @pytest.mark.parametrize("limit", [None, 2])

@@ -8,7 +8,7 @@ import pytest
 
 from solver import Pin, Search, SolverError, enumerate_boards
 from solver.plugins.life.census import effort, engines
-from solver.plugins.life.census.cubes import Harvest
+from solver.plugins.life.census.cubes import CubeResult
 from solver.plugins.life.census.sat import engine as sat
 from solver.plugins.life.census.sweep import engine as sweep
 from tests.commands import RESULTS, solver
@@ -194,7 +194,7 @@ def test_a_seed_keeps_the_boards_that_it_has_always_given():
 
 
 def test_a_wrong_board_from_the_solver_is_never_reported(monkeypatch):
-    monkeypatch.setattr(sat, "at_once", lambda *_: Harvest(np.array([1], np.uint64)))
+    monkeypatch.setattr(sat, "at_once", lambda *_: CubeResult(np.array([1], np.uint64)))
     with pytest.raises(SolverError, match="simulator rejects"):
         enumerate_boards(Search(size="3x3"))
 

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 from solver.plugins.life.board import Board
-from solver.plugins.life.competition.fairness import Candidate, choose_fair, impatient
+from solver.plugins.life.competition.fairness import Candidate, choose_fair, with_early_cutoff
 
 SPREADS = {"move_spread": 1, "time_spread": 4}
 
@@ -68,6 +68,8 @@ def test_an_impatient_timer_gives_up_on_the_moves_that_overrun():
         timed.append(board)
         return None if board.bits < 55 else 100
 
-    chosen = choose_fair(candidates, 3, seed="1", timer=impatient(timer, candidates), **SPREADS)
+    chosen = choose_fair(
+        candidates, 3, seed="1", timer=with_early_cutoff(timer, candidates), **SPREADS
+    )
     assert [each.moves for each in chosen] == [12] * 3
     assert len(timed) == 2 + 3

@@ -6,8 +6,8 @@ from solver.plugins.life.competition.merging import merged
 from solver.plugins.life.competition.runs import Day
 from solver.plugins.life.competition.standings import Basis, rank_teams
 from solver.plugins.life.formats.overrides import Overrides
-from solver.plugins.life.formats.run_files import read_runs
-from solver.plugins.life.formats.run_keys import RunContext
+from solver.plugins.life.formats.runs.files import read_runs
+from solver.plugins.life.formats.runs.keys import RunContext
 from tests.plugins.life.competition.reference import BOARD
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from solver import Board, InputError
-from solver.plugins.life.formats.api import read_board
+from solver.plugins.life.formats.boards.api import read_board
 from tests.commands import FIXTURES
 
 BOARD = Board.parse("##.../#.#../...../..#.#/...##")

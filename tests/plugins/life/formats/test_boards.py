@@ -6,9 +6,9 @@ import pytest
 
 from solver import Board, InputError, InputWarning, Source
 from solver.plugins.life.commands.inputs import Inputs
-from solver.plugins.life.formats.boards import boards_in
+from solver.plugins.life.formats.boards.reader import boards_in
+from solver.plugins.life.formats.boards.rle import write_rle
 from solver.plugins.life.formats.overrides import Overrides
-from solver.plugins.life.formats.rle import write_rle
 from solver.plugins.life.regulations import Regulations
 from tests.commands import FIXTURES
 

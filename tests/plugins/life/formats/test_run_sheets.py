@@ -9,8 +9,8 @@ from solver.core.errors import InputError, InputWarning
 from solver.core.reading.source import Source, read_source
 from solver.plugins.life.formats.entries import entries_in
 from solver.plugins.life.formats.overrides import Overrides
-from solver.plugins.life.formats.run_files import read_runs
-from solver.plugins.life.formats.run_keys import RunContext
+from solver.plugins.life.formats.runs.files import read_runs
+from solver.plugins.life.formats.runs.keys import RunContext
 from tests.commands import FIXTURES
 from tests.fuzzing import fuzzing
 

@@ -2,7 +2,7 @@ import pytest
 
 from solver.core.errors import InputError, InputWarning
 from solver.core.reading.source import Source, read_source
-from solver.plugins.life.formats.teams import read_teams
+from solver.plugins.life.formats.runs.teams import read_teams
 from tests.commands import FIXTURES
 
 

@@ -6,8 +6,8 @@ import pytest
 from solver.core.reading.source import read_source
 from solver.plugins.life.board import Board
 from solver.plugins.life.formats.overrides import Overrides
-from solver.plugins.life.formats.run_files import read_runs
-from solver.plugins.life.formats.run_keys import RunContext
+from solver.plugins.life.formats.runs.files import read_runs
+from solver.plugins.life.formats.runs.keys import RunContext
 from solver.plugins.life.regulations import Regulations, as_keys
 from solver.plugins.life.scoring import score_round
 from tests.commands import FIXTURES, result_of, solver

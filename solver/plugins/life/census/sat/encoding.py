@@ -10,23 +10,23 @@ from itertools import zip_longest
 
 from solver.constraints.counters import Count, Counters, at_least, count_of
 from solver.constraints.formula import FALSE, TRUE, Formula, dimacs
-from solver.constraints.leaders import require_leader
+from solver.constraints.symmetry_breaking import require_leader
 from solver.constraints.truth_tables import cases
 from solver.core.errors import InputError
 from solver.core.limits import MAX_CLAUSES
 from solver.core.stopping import Stop
-from solver.plugins.life.board import BLOCK, Size, blocks, index_at, spell_size
+from solver.plugins.life.board import BLOCK, Size, blocks, format_size, index_at
 from solver.plugins.life.census.requirements import (
     CONSTANT,
     Requirement,
-    kept_motions,
+    kept_symmetries,
     pin_label,
     requirements,
     towers_label,
 )
-from solver.plugins.life.census.sat.fates import arrangement_clauses, sum_clauses
+from solver.plugins.life.census.sat.transition_table import arrangement_clauses, sum_clauses
 from solver.plugins.life.census.search import Search, cell_count, pin_masks
-from solver.plugins.life.rule import fates, is_totalistic
+from solver.plugins.life.rule import is_totalistic, transition_table
 
 _PIVOT_GENERATION = 3
 _LEADER_CELLS = 36  # later cells all but never break a tie
@@ -100,7 +100,7 @@ class Encoding(Formula):
         """Keep at least one board of each class. The caller completes the classes."""
         search = self._search
         order = centre_outwards(search.size)[:_LEADER_CELLS]
-        require_leader(self, self.boards[pivot(search)], kept_motions(search), order)
+        require_leader(self, self.boards[pivot(search)], kept_symmetries(search), order)
 
     def as_dimacs(self, title: str) -> Iterator[str]:
         cols = self._search.size[1]
@@ -183,7 +183,7 @@ def as_dimacs(search: Search) -> Iterator[str]:
 
 def described(search: Search) -> str:
     asked = ", ".join(part.label for part in requirements(search))
-    table = spell_size(search.size) + (" torus" if search.edges == "torus" else "")
+    table = format_size(search.size) + (" torus" if search.edges == "torus" else "")
     return f"Life {search.rule} on {table}: {asked}"
 
 
@@ -216,7 +216,11 @@ def _tiling(length: int) -> range:
 
 
 def _check_room(search: Search, counted: int) -> None:
-    rule = _CLAUSES_PER_CELL if is_totalistic(search.rule) else len(cases(fates(search.rule)))
+    rule = (
+        _CLAUSES_PER_CELL
+        if is_totalistic(search.rule)
+        else len(cases(transition_table(search.rule)))
+    )
     clauses = cell_count(search) * (search.generations + 1) * (rule + 2 * counted)
     if clauses > MAX_CLAUSES:
         raise InputError(

@@ -14,9 +14,9 @@ from solver.constraints.enumeration import Session
 from solver.core.errors import InputError
 from solver.core.stopping import Stop, Stopped
 from solver.plugins.life.census.arrays import as_bits
-from solver.plugins.life.census.cubes import Block, Cubes, Harvest
+from solver.plugins.life.census.cubes import Block, CubeResult, Cubes
 from solver.plugins.life.census.effort import horizon, open_candidates
-from solver.plugins.life.census.requirements import kept_motions, tied_cells
+from solver.plugins.life.census.requirements import kept_symmetries, tied_cells
 from solver.plugins.life.census.sat.encoding import Encoding, centre_outwards, pivot
 from solver.plugins.life.census.search import Search, cell_count, is_plain, pin_masks, tower_counts
 from solver.plugins.life.symmetry import moved
@@ -62,7 +62,7 @@ class SatEngine:
         self._thread = threading.local()
         self.cubes = Cubes(blocks)
 
-    def harvest(self, cube: int, stop: Stop) -> Harvest:
+    def harvest(self, cube: int, stop: Stop) -> CubeResult:
         block, place = self.cubes.locate(cube)
         towers, depth = block.detail
         calls = 2**depth // block.cubes
@@ -76,22 +76,22 @@ class SatEngine:
                 for call in range(place * calls, (place + 1) * calls):
                     for board in question.boards(stop, depth, call):
                         found.append(board)
-            return Harvest(as_bits(found, cell_count(self._search)))
-        return Harvest(as_bits(found, cell_count(self._search)), complete=False)
+            return CubeResult(as_bits(found, cell_count(self._search)))
+        return CubeResult(as_bits(found, cell_count(self._search)), complete=False)
 
 
-def at_once(search: Search, stop: Stop) -> Harvest:
+def at_once(search: Search, stop: Stop) -> CubeResult:
     """What one formula gives for a small, fixed effort. For most questions, that is everything."""
     if is_plain(search) and cell_count(search) > _LARGEST_PLAIN_TRY:
-        return Harvest(as_bits([], cell_count(search)), complete=False)
+        return CubeResult(as_bits([], cell_count(search)), complete=False)
     found: list[int] = []
     with suppress(Stopped, InputError):  # a formula for each count may yet fit where this does not
         for board in _Question(search, stop).boards(stop, slices=first_slices(search)):
             found.append(board)
             if len(found) > _FIRST_BOARDS:
                 raise Stopped
-        return Harvest(as_bits(found, cell_count(search)))
-    return Harvest(as_bits(found, cell_count(search)), complete=False)
+        return CubeResult(as_bits(found, cell_count(search)))
+    return CubeResult(as_bits(found, cell_count(search)), complete=False)
 
 
 def first_slices(search: Search) -> int:
@@ -117,7 +117,7 @@ class _Question:
         self.session = Session(encoding, encoding.boards[0], stop)
         self._split = [encoding.boards[pivot(search)][cell] for cell in split_order(search)]
         # Breaking symmetry on the start itself leaves next to no images to block.
-        self._motions = kept_motions(search)[1:] if pivot(search) else ()
+        self._motions = kept_symmetries(search)[1:] if pivot(search) else ()
 
     def boards(
         self, stop: Stop, depth: int = 0, call: int = 0, slices: int | None = None
@@ -127,5 +127,5 @@ class _Question:
         assuming = [-cell if call >> depth - place & 1 else cell for place, cell in cells]
         for board in self.session.solutions(stop, assuming, slices):
             yield board
-            for image in {board, *(moved(board, motion) for motion in self._motions)}:
+            for image in {board, *(moved(board, symmetry) for symmetry in self._motions)}:
                 self.session.block(image)

@@ -22,7 +22,7 @@ from solver.plugins.life.census.sat.engine import (
     split_order,
 )
 from solver.plugins.life.census.search import Search, is_plain, search_keys
-from solver.plugins.life.regulations import spell_towers
+from solver.plugins.life.regulations import format_towers
 
 _DEEPEST = 14  # each cube costs a line or two of proof, however easy it is
 
@@ -70,7 +70,7 @@ class ProofFolder:
 
     def _prove(self, whole: Search, block: Block[Share], folder: Path, stop: Stop) -> list[int]:
         towers, depth = block.detail
-        search, name = replace(whole, towers=towers), f"towers-{spell_towers(towers)}"
+        search, name = replace(whole, towers=towers), f"towers-{format_towers(towers)}"
         encoding = Encoding(search, stop, pins_as_clauses=True)
         encoding.break_symmetry()
         cells = split_order(search)[: min(depth, _DEEPEST)]

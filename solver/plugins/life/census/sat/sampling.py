@@ -19,11 +19,11 @@ from solver.core.stopping import Stop, Stopped
 from solver.core.terminal import Progress
 from solver.plugins.life.board import Board, Cell, blocks
 from solver.plugins.life.census import arrays
-from solver.plugins.life.census.classes import classmates
-from solver.plugins.life.census.requirements import kept_motions, tied_cells
+from solver.plugins.life.census.classes import orbit
+from solver.plugins.life.census.requirements import kept_symmetries, tied_cells
 from solver.plugins.life.census.sat.encoding import Encoding
 from solver.plugins.life.census.search import Search, cell_count, pin_masks, tower_counts
-from solver.plugins.life.symmetry import motions, moved
+from solver.plugins.life.symmetry import moved, symmetries
 
 _SNUG, _ROOMY = 2.5, 5  # cells of a window for each tower
 _WINDOWS_IN_A_ROW = 4  # without a find; then the whole table, to prove that none is left
@@ -116,9 +116,9 @@ class _Sampler:
     def _take(self, bits: int, session: Session | Cadical) -> int:
         search = self._search
         if self._unique:
-            images = classmates(arrays.as_bits([bits], cell_count(search)), search).tolist()
+            images = orbit(arrays.as_bits([bits], cell_count(search)), search).tolist()
         else:
-            images = sorted({moved(bits, motion) for motion in kept_motions(search)})
+            images = sorted({moved(bits, symmetry) for symmetry in kept_symmetries(search)})
         for image in images:
             self._stop.check()
             session.block(image)
@@ -170,8 +170,8 @@ def _widened(search: Search, window: int) -> int:
 def _shape(board: Board) -> tuple[Cell, ...]:
     """What is left of a board when its position and orientation are forgotten."""
     shapes = []
-    for motion in motions(board.size):
-        cells = Board(*board.size, moved(board.bits, motion)).cells
+    for symmetry in symmetries(board.size):
+        cells = Board(*board.size, moved(board.bits, symmetry)).cells
         top, left = (min((cell[axis] for cell in cells), default=0) for axis in (0, 1))
         shapes.append(tuple((row - top, col - left) for row, col in cells))
     return min(shapes)

@@ -13,9 +13,9 @@ import numpy as np
 from solver.core.stopping import Stop
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
-from solver.plugins.life.census.cubes import Block, Cubes, Harvest
+from solver.plugins.life.census.cubes import Block, CubeResult, Cubes
 from solver.plugins.life.census.effort import free_units
-from solver.plugins.life.census.requirements import kept_motions
+from solver.plugins.life.census.requirements import kept_symmetries
 from solver.plugins.life.census.search import Search, tower_counts
 from solver.plugins.life.census.simulation import meets
 from solver.plugins.life.census.sweep.products import sift
@@ -30,26 +30,26 @@ _WORTH_COMPILING = 100_000  # the plain simulator gets through fewer before Numb
 class SweepEngine:
     def __init__(self, search: Search) -> None:
         self._search = search
-        motions = kept_motions(search)
+        symmetries = kept_symmetries(search)
         forced, free = free_units(search)
-        first, *rest = _deal(free, motions)
+        first, *rest = _deal(free, symmetries)
         subsets = arrays.subsets(first, forced)
         self._groups = [
             _by_towers(group, search)
             for group in (
-                subsets[arrays.least_images(subsets, motions) == subsets],
+                subsets[arrays.least_images(subsets, symmetries) == subsets],
                 *map(arrays.subsets, rest),
             )
         ]
         self.cubes = Cubes(list(self._blocks()))
 
-    def harvest(self, cube: int, stop: Stop) -> Harvest:
+    def harvest(self, cube: int, stop: Stop) -> CubeResult:
         found = [np.zeros(0, np.uint64)]
         for heads, middles, tails in self._products(cube):
             if stop.overdue >= 0:
-                return Harvest(np.concatenate(found), complete=False)
+                return CubeResult(np.concatenate(found), complete=False)
             found.append(self._sift(heads, middles, tails))
-        return Harvest(np.concatenate(found))
+        return CubeResult(np.concatenate(found))
 
     def _sift(self, heads: Bits, middles: Bits, tails: Bits) -> Bits:
         if self.cubes.candidates < _WORTH_COMPILING:
@@ -86,9 +86,9 @@ class SweepEngine:
                     yield first[i] | second[j], some, tails
 
 
-def _deal(units: Sequence[int], motions: Sequence[Permutation]) -> list[list[int]]:
+def _deal(units: Sequence[int], symmetries: Sequence[Permutation]) -> list[list[int]]:
     """Four groups. The last is filled before the two in the middle, to make one loop long."""
-    classes = {tuple(sorted({moved(unit, motion) for motion in motions})) for unit in units}
+    classes = {tuple(sorted({moved(unit, symmetry) for symmetry in symmetries})) for unit in units}
     first: list[int] = []
     for members in sorted(classes, key=lambda members: (-len(members), members)):
         if len(first) + len(members) <= _GROUP:

@@ -18,11 +18,11 @@ from solver.core.stopping import Stop
 from solver.plugins.life.board import Size
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
-from solver.plugins.life.census.cubes import Block, Cubes, Harvest
-from solver.plugins.life.census.requirements import kept_motions
+from solver.plugins.life.census.cubes import Block, CubeResult, Cubes
+from solver.plugins.life.census.requirements import kept_symmetries
 from solver.plugins.life.census.search import Search, cell_count, tower_counts
 from solver.plugins.life.census.sweep.pairing import Halves, join
-from solver.plugins.life.symmetry import motions, moved
+from solver.plugins.life.symmetry import moved, symmetries
 
 _HALVES_PER_CUBE = 2**23
 _LONGEST_LIST = 2**24
@@ -47,7 +47,7 @@ def joins(search: Search) -> bool:
         search.constant
         and search.generations > 1
         and not (search.pins or search.period or search.symmetry or search.max_moves is not None)
-        and kept_motions(search) == motions(search.size)
+        and kept_symmetries(search) == symmetries(search.size)
         and half > 0
         and counts[-1] <= _MOST_TOWERS
         and sum(comb(max(band, half), towers) for towers in range(counts.stop)) <= _LONGEST_LIST
@@ -66,16 +66,16 @@ class JoinEngine:
         self._halves = list(map(self._by_columns, _subsets_by_towers(self._half_cells, self._most)))
         self.cubes = Cubes(list(self._blocks()))
 
-    def harvest(self, cube: int, stop: Stop) -> Harvest:
+    def harvest(self, cube: int, stop: Stop) -> CubeResult:
         block, place = self.cubes.locate(cube)
         bands = np.array_split(block.detail.bits, block.cubes)[place]
         found = [np.zeros(0, np.uint64)]
         for above, below in self._sides(block.towers, block.detail):
             if stop.overdue >= 0:
-                return Harvest(np.concatenate(found), complete=False)
+                return CubeResult(np.concatenate(found), complete=False)
             boards = self._join(bands, above, below)
             found.append(boards[self._in_columns(boards) <= block.detail.towers])
-        return Harvest(np.concatenate(found))
+        return CubeResult(np.concatenate(found))
 
     def _join(self, bands: Bits, above: Halves, below: Halves) -> Bits:
         room = _FIRST_ROOM
@@ -96,7 +96,7 @@ class JoinEngine:
 
     def _band_groups(self) -> Iterator[_Bands]:
         band = self._band
-        keeping = [each for each in motions(self._search.size) if moved(band, each) == band]
+        keeping = [each for each in symmetries(self._search.size) if moved(band, each) == band]
         for towers, subsets in enumerate(_subsets_by_towers(band.bit_count(), self._most)):
             bits = subsets << np.uint64(self._half_cells)
             bits = bits[arrays.least_images(bits, keeping) == bits]

@@ -8,7 +8,7 @@ from solver.core.stopping import Stop
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.sweep import join
 from solver.plugins.life.census.sweep.engine import SweepEngine
-from solver.plugins.life.symmetry import motions
+from solver.plugins.life.symmetry import symmetries
 from tests.plugins.life import reference
 
 pytestmark = pytest.mark.xdist_group("join")  # so that one worker compiles it
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.xdist_group("join")  # so that one worker compiles it
 
 def every_board(engine, search):
     found = np.concatenate([engine.harvest(n, Stop()).bits for n in range(engine.cubes.count)])
-    return {int(bits) for each in motions(search.size) for bits in arrays.images(found, each)}
+    return {int(bits) for each in symmetries(search.size) for bits in arrays.images(found, each)}
 
 
 def random_rule(chance):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from solver.core.errors import InputError, argument, blaming, quoted, warn
-from solver.core.limits import MAX_BOARD_SIDE, within
+from solver.core.errors import InputError, argument, error_location, quoted, warn
+from solver.core.limits import MAX_BOARD_SIDE, check_limit
 from solver.core.reading.matrices import Row
 from solver.core.reading.source import Source
 from solver.core.reading.tables import read_table
@@ -14,10 +14,10 @@ from solver.plugins.life.board import (
     DEAD_MARKS,
     LIVE_MARKS,
     Size,
+    format_size,
     refuse_doubtful_marks,
-    spell_size,
 )
-from solver.plugins.life.formats.pattern import Pattern
+from solver.plugins.life.formats.boards.pattern import Pattern
 from solver.plugins.life.regulations import COMPETITION
 
 _BLANK = " "  # a spreadsheet cell with nothing in it
@@ -43,14 +43,14 @@ def read_grid(source: Source, size: Size | None) -> Pattern:
     # Life's own plain text, with O for a live cell, leaves out the dead cells that end a row.
     may_be_short = plaintext or _BLANK in marks or ("O" in marks and set(marks) <= set(".O"))
     width = max(len(row.text) for row in rows) if may_be_short else _common_width(source, rows)
-    with blaming(source.name):
+    with error_location(source.name):
         refuse_doubtful_marks(marks)
         height = size[0] if size else max(width, COMPETITION.size[0])
         if plaintext:
             rows = _without_outer_blanks(source, rows, height)
         else:
             rows = _settle_blank_lines(source, rows, height, is_known=bool(size))
-        within(len(rows), MAX_BOARD_SIDE, "rows on a board")
+        check_limit(len(rows), MAX_BOARD_SIDE, "rows on a board")
         if _BLANK in marks and not size:
             _refuse_doubtful_margin(rows, width)
     cells = [
@@ -122,12 +122,12 @@ def _row_text(source: Source, row: Row, style: str) -> str:
 
 
 def _checked(source: Source, line: int, text: str) -> _Marks:
-    with blaming(source.name, line):
+    with error_location(source.name, line):
         for mark in text:
             if mark not in LIVE_MARKS + DEAD_MARKS + _BLANK:
                 word = re.search(r"[^\W\d]{3,}", text)
                 raise InputError(_not_a_mark(word[0] if word and mark in word[0] else mark))
-        within(len(text), MAX_BOARD_SIDE, "columns on a board")
+        check_limit(len(text), MAX_BOARD_SIDE, "columns on a board")
     return _Marks(line, text)
 
 
@@ -212,7 +212,7 @@ def _refuse_doubtful_margin(rows: list[_Marks], width: int) -> None:
     oblong = len(rows) != width and min(len(rows), width) >= min(COMPETITION.size)
     if oblong and not all(edge.strip() for edge in edges):
         raise InputError(
-            f"the grid is {spell_size((len(rows), width))} with an empty edge, which may be a "
+            f"the grid is {format_size((len(rows), width))} with an empty edge, which may be a "
             f"margin; give {argument('size')}, and {argument('at')} if the board does not start "
             "in the first cell"
         )

@@ -26,17 +26,19 @@ class RunOverError(Exception):
         self.cause, self.tower = cause, tower
 
 
-class Deed:
+class LoggedStep:
     """One step as it really went. `amount` is in mm or degrees; the rest is as it ended."""
 
-    def __init__(self, rig: "Rig", op: str, began: float, before: "tuple[complex, float]") -> None:
+    def __init__(
+        self, rig: "VirtualRobot", op: str, began: float, before: "tuple[complex, float]"
+    ) -> None:
         self.op, self.amount = op, 0.0
         self.began = self.ended = began
         self.before = self.after = before
         self.towers, self.holding = rig.mat.towers, rig.mat.holding
 
 
-class Rig:
+class VirtualRobot:
     """`presses` names each button in turn, with "hold " before it for a long press."""
 
     def __init__(self, conditions: Conditions, presses: "Iterable[str]") -> None:
@@ -60,7 +62,7 @@ class Rig:
 
         self.gyro_sense = 1
         """-1 if the firmware takes the hub to be upside down, and 0 if on its side."""
-        self.log: list[Deed] = []
+        self.log: list[LoggedStep] = []
         self.printed: list[str] = []
         self.light, self.text = "", ""
         self.pixels: dict[tuple[int, int], int] = {}
@@ -136,7 +138,7 @@ class Rig:
         share, tower = self.mat.contact(lambda at: stroke.pose(at * left, at * right), mm, angle)
         last, done = self.log[-1] if self.log else None, min(share, 1)
         if not (last and last.op == stroke.op and last.ended == stroke.began):
-            self.log.append(Deed(self, stroke.op, stroke.began, stroke.pose(0, 0)))
+            self.log.append(LoggedStep(self, stroke.op, stroke.began, stroke.pose(0, 0)))
         deed = self.log[-1]
         deed.amount += done * (degrees(angle) if stroke.op == "turn" else mm)
         deed.ended = min(
@@ -160,5 +162,5 @@ class Rig:
     def _note(self, op: str, seconds: float) -> None:
         if self.log:
             self.log[-1].ended = min(self.log[-1].ended, self.clock)
-        self.log.append(Deed(self, op, self.clock, self.chassis.pose(self.clock)))
+        self.log.append(LoggedStep(self, op, self.clock, self.chassis.pose(self.clock)))
         self.log[-1].ended += seconds

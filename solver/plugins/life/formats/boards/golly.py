@@ -2,9 +2,9 @@
 
 import re
 
-from solver.core.errors import InputError, argument, blaming, quoted
+from solver.core.errors import InputError, argument, error_location, quoted
 from solver.core.reading.source import Source
-from solver.plugins.life.formats.pattern import NamedRule
+from solver.plugins.life.formats.boards.pattern import NamedRule
 from solver.plugins.life.rule import Rule
 
 _PLANE = re.compile(r"P(\d{1,9})(?:,(\d{1,9}))?", re.IGNORECASE)
@@ -59,7 +59,7 @@ def pc_life_rule(source: Source) -> NamedRule | None:
         if line.upper() == "#N":
             rule = NamedRule("Life", number)
         elif _RULE_LINE.match(line):
-            with blaming(source.name):
+            with error_location(source.name):
                 rule = named_rule(line[2:], number)
     return rule
 

@@ -14,10 +14,10 @@ from solver.core.command_line import (
     with_options,
 )
 from solver.plugins.life.census.search import Search
-from solver.plugins.life.commands import census, findings
+from solver.plugins.life.commands import census, results
+from solver.plugins.life.commands.hooks import HOOKS
 from solver.plugins.life.commands.inputs import Inputs
 from solver.plugins.life.commands.options import BOARD_OPTIONS, TABLE_OPTIONS, BoardArgument
-from solver.plugins.life.commands.solve import HOOKS
 
 app = command_group()
 
@@ -80,5 +80,5 @@ def check(
     options: Mapping[str, str],
 ) -> None:
     """Show a board's generations, and whether it is a legal start. A list has each checked."""
-    answers = list(map(findings.checked, Inputs(options).entries([board])))
-    run(HOOKS, lambda _: findings.together(answers, "checks"), as_json=as_json, output=output)
+    answers = list(map(results.checked, Inputs(options).entries([board])))
+    run(HOOKS, lambda _: results.together(answers, "checks"), as_json=as_json, output=output)

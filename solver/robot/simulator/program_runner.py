@@ -11,14 +11,14 @@ from solver.robot.profile import Profile
 from solver.robot.simulator.imperfections import Imperfections
 from solver.robot.simulator.virtual.conditions import Conditions
 from solver.robot.simulator.virtual.mat import Standing
-from solver.robot.simulator.virtual.rig import Deed, Rig
+from solver.robot.simulator.virtual.robot import LoggedStep, VirtualRobot
 from solver.robot.simulator.virtual.running import run
 from solver.robot.simulator.world import Moment, Tower
 from solver.robot.steps import Pose, Step
 from solver.robot.table import Table
 
 
-class Performance(NamedTuple):
+class RunResult(NamedTuple):
     """One run. `ending` is a `RunOverError`'s cause, or empty if the program came to its end."""
 
     timeline: tuple[Moment, ...]
@@ -42,27 +42,27 @@ def facts_of(
     }
 
 
-class Stage:
+class ProgramRunner:
     """A program, the firmware that it was written for, and the facts of the run."""
 
     def __init__(self, program: str, hub: str, facts: dict[str, Any]) -> None:
         self._code, self._hub, self._facts = compile(program, "main.py", "exec"), hub, facts
 
-    def rig(self, seed: str, presses: Iterable[str]) -> Rig:
-        return Rig(Conditions(self._facts, Random(seed)), presses)
+    def rig(self, seed: str, presses: Iterable[str]) -> VirtualRobot:
+        return VirtualRobot(Conditions(self._facts, Random(seed)), presses)
 
-    def play(self, rig: Rig) -> Performance:
+    def play(self, rig: VirtualRobot) -> RunResult:
         over = run(self._code, self._hub, rig, _globals)
         timeline = tuple(_moments(rig.log, rig.started or 0))
         struck = _tower(over.tower) if over and over.tower else None
-        return Performance(timeline, over.cause if over else "", struck, rig.printed)
+        return RunResult(timeline, over.cause if over else "", struck, rig.printed)
 
 
 def _globals(find_module: Callable[..., object]) -> dict[str, object]:
     return {"__name__": "__main__", "__builtins__": vars(builtins) | {"__import__": find_module}}
 
 
-def _moments(log: Iterable[Deed], zero: float) -> Iterable[Moment]:
+def _moments(log: Iterable[LoggedStep], zero: float) -> Iterable[Moment]:
     standing: list[Standing] = []
     towers: tuple[Tower, ...] = ()
     for deed in log:

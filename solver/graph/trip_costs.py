@@ -10,7 +10,7 @@ from solver.graph.mover import Mover, Numbers, State, occupancy
 _STATES_KEPT = 100_000  # about 150 MB
 
 
-class Fares:
+class TripCostCache:
     """A state's fares are a row with a column for each dock."""
 
     def __init__(self, mover: Mover) -> None:

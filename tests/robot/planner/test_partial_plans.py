@@ -4,9 +4,9 @@ import random
 import pytest
 
 from solver.graph import Router
-from solver.robot.planner.draft import Drafter
 from solver.robot.planner.lattice import Lattice
-from solver.robot.planner.salvage import Salvage
+from solver.robot.planner.partial_plans import PartialPlanner
+from solver.robot.planner.step_builder import StepBuilder
 from solver.robot.planner.trips import Trips
 from solver.robot.profile import Profile
 from solver.robot.table import Table
@@ -15,7 +15,11 @@ from solver.robot.table import Table
 @pytest.mark.parametrize("diagonals", [False, True])
 def test_a_search_that_ignores_the_bound_never_beats_it(diagonals):
     trips = Trips(Lattice(Profile(drive={"diagonals": diagonals}), Table(2, 3), turning=diagonals))
-    salvage, dice, met = Salvage(trips, Router(trips), Drafter(trips)), random.Random(0), 0
+    salvage, dice, met = (
+        PartialPlanner(trips, Router(trips), StepBuilder(trips)),
+        random.Random(0),
+        0,
+    )
     for limit_s in range(4, 44, 4):
         series = [sum(1 << cell for cell in dice.sample(range(6), 3)) for _ in range(5)]
         brief = salvage.brief(series, limit_s, min)

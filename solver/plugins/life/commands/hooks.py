@@ -8,13 +8,13 @@ from solver.core.errors import InputError, argument
 from solver.core.limits import MAX_DOCUMENT_BYTES
 from solver.core.protocol import Answer, Fit, Plugin, Request
 from solver.core.reading.source import Source
-from solver.plugins.life.commands import census, findings, score
+from solver.plugins.life.commands import census, results, score
 from solver.plugins.life.commands.inputs import Inputs
 from solver.plugins.life.commands.options import AT, REGULATIONS, RULE, SIZE
-from solver.plugins.life.formats.boards import board_fit
+from solver.plugins.life.formats.boards.reader import board_fit
 from solver.plugins.life.formats.entries import entries_in
 from solver.plugins.life.formats.kinds import Kind, kind_of, names_life
-from solver.plugins.life.formats.rulebook import parse_regulations
+from solver.plugins.life.formats.regulations import parse_regulations
 from solver.plugins.life.formats.searches import read_search
 from solver.robot.simulator.imperfections import parse_imperfections
 
@@ -80,16 +80,16 @@ def solve(puzzle: Puzzle, request: Request) -> Answer[Reply]:
         raise InputError(f"{argument(given[0])} is for search files, and this is none")
     match puzzle.kind:
         case Kind.PLANS:
-            return findings.together(findings.replayed(puzzle.content), "replays")
+            return results.together(results.replayed(puzzle.content), "replays")
         case Kind.RUNS:
             return score.scored(puzzle.content)
         case Kind.PROFILE:
-            return findings.sound_profile(puzzle.content)
+            return results.sound_profile(puzzle.content)
         case Kind.REGULATIONS:
-            return findings.sound_regulations(puzzle.content)
+            return results.sound_regulations(puzzle.content)
         case Kind.ERRORS:
-            return findings.sound_errors(puzzle.content)
-    return findings.together(list(map(findings.checked, puzzle.content)), "checks")
+            return results.sound_errors(puzzle.content)
+    return results.together(list(map(results.checked, puzzle.content)), "checks")
 
 
 HOOKS: Plugin[Puzzle, Reply] = Plugin(

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from solver.core.errors import InputError, blaming, warn
-from solver.core.limits import MAX_LISTED_BOARDS, within
+from solver.core.errors import InputError, error_location, warn
+from solver.core.limits import MAX_LISTED_BOARDS, check_limit
 from solver.core.reading.source import Source, text_source
 from solver.plugins.life.board import Board, Cell, Size, check_size
-from solver.plugins.life.formats.golly import keeps_history, named_rule, rule_of
-from solver.plugins.life.formats.pattern import NamedRule, Pattern
-from solver.plugins.life.formats.rulebook import stated_by
+from solver.plugins.life.formats.boards.golly import keeps_history, named_rule, rule_of
+from solver.plugins.life.formats.boards.pattern import NamedRule, Pattern
+from solver.plugins.life.formats.regulations import stated_by
 from solver.plugins.life.regulations import Regulations, recorded
 from solver.plugins.life.run_lengths import decoded
 
@@ -87,9 +87,9 @@ def read_rle(source: Source) -> list[Pattern]:
     """Every pattern, where several follow one another."""
     patterns: list[Pattern] = []
     for draft in _drafts(source):
-        with blaming(source.name):
+        with error_location(source.name):
             patterns.append(_pattern(draft, source))
-            within(len(patterns), MAX_LISTED_BOARDS, "boards in a list")
+            check_limit(len(patterns), MAX_LISTED_BOARDS, "boards in a list")
     return patterns
 
 
@@ -134,7 +134,7 @@ def _drafts(source: Source) -> Iterator[_Draft]:
     for number, line in enumerate(map(str.strip, source.lines), 1):
         is_open = is_open or bool(_HEADER_START.match(line)) or is_rle_body(line)
         if is_open or line.startswith("#"):
-            with blaming(source.name, number):
+            with error_location(source.name, number):
                 draft.take(line, number, source)
         if draft.runs and "!" in draft.runs[-1][1]:
             yield draft

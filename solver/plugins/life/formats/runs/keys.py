@@ -8,17 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from solver.core.errors import InputError, argument, blaming, prefixing, warn
+from solver.core.errors import InputError, argument, error_location, prefixing, warn
 from solver.core.limits import MAX_ROUNDS
 from solver.core.reading.documents import Fields, as_integer, as_list, as_text
-from solver.core.reading.numbers import counted
+from solver.core.reading.numbers import plural
 from solver.plugins.life.board import Board
 from solver.plugins.life.check import BoardCheck, check_board
 from solver.plugins.life.competition.runs import Run
-from solver.plugins.life.competition.stopwatch import may_be_minutes, parse_readings, spell_seconds
+from solver.plugins.life.competition.stopwatch import format_seconds, may_be_minutes, parse_readings
 from solver.plugins.life.formats.entries import Entry
 from solver.plugins.life.formats.overrides import Overrides
-from solver.plugins.life.formats.rulebook import refuse_unlike, stated_in
+from solver.plugins.life.formats.regulations import refuse_unlike, stated_in
 from solver.plugins.life.regulations import Regulations
 from solver.plugins.life.rule import read_rule
 from solver.plugins.life.scoring import check_beeps, check_length, check_sizes, surplus_towers
@@ -61,7 +61,7 @@ def run_from(
         raise InputError(cause, file=place)
     if "beeps" in fields:
         beeps = tuple(fields.get("beeps", lambda value: parse_readings(as_list(value), round_s)))
-        with blaming(place):
+        with error_location(place):
             noun = "boards" if counts is None else "counts"
             check_beeps([float(time) for time in beeps], len(counts or observed), noun)
     run = Run(
@@ -91,7 +91,7 @@ def _start(value: object, draw: Sequence[Entry]) -> tuple[Board, int | None]:
         command = f"'solver life score' with {argument('draw', 'FILE')}"
         raise InputError(f"{number} is a board's number; name the draw to {command}")
     if number > len(draw):
-        raise InputError(f"it is {number}, but {draw[0].file} has {counted(len(draw), 'board')}")
+        raise InputError(f"it is {number}, but {draw[0].file} has {plural(len(draw), 'board')}")
     return draw[number - 1].board, number
 
 
@@ -166,8 +166,8 @@ def _seconds(
     written = fields.get("seconds", str)
     (seconds,) = fields.get("seconds", lambda value: parse_readings([value], round_s))
     if last is not None and seconds < last:
-        beep = f"a beep came at {spell_seconds(last)} s"
-        warn(f"`seconds` is {spell_seconds(seconds)}, but {beep}", file=place)
+        beep = f"a beep came at {format_seconds(last)} s"
+        warn(f"`seconds` is {format_seconds(seconds)}, but {beep}", file=place)
     elif may_be_minutes(written, round_s):
         warn(f"its time is taken for {written} seconds; write minutes as 3:32", file=place)
     return seconds

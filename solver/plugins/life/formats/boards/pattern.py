@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from solver.core.errors import InputError, argument
-from solver.plugins.life.board import Board, Cell, Size, check_size, spell_size
+from solver.plugins.life.board import Board, Cell, Size, check_size, format_size
 from solver.plugins.life.regulations import COMPETITION
 
 
@@ -54,7 +54,7 @@ class Pattern:
             has_margin = all(cell[axis] for cell in self.cells)
             if smaller or (larger and has_margin):
                 raise InputError(
-                    f"the pattern is {spell_size(self.size)} and the board {spell_size(size)}; "
+                    f"the pattern is {format_size(self.size)} and the board {format_size(size)}; "
                     f"place its top-left cell with {argument('at', 'ROW,COL')}, "
                     f"or change {argument('size')}"
                 )

@@ -14,39 +14,39 @@ from solver.core.terminal import Progress
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
 from solver.plugins.life.census.checkpoint import Checkpoint
-from solver.plugins.life.census.cubes import Engine, Harvest
-from solver.plugins.life.census.engines import Cut, engine_for
-from solver.plugins.life.census.requirements import kept_motions
+from solver.plugins.life.census.cubes import CubeResult, Engine
+from solver.plugins.life.census.engines import Partition, engine_for
+from solver.plugins.life.census.requirements import kept_symmetries
 from solver.plugins.life.census.search import Search, cell_count
 
 _SECONDS_TO_REPORT_A_CELL = 6e-8  # sorting, checking and writing count against a time limit too
 
 
 @dataclass(frozen=True)
-class Harvester:
+class CubeTask:
     """Searches one cube. It is small enough to send to a cluster with each of them."""
 
     search: Search
-    cut: Cut
+    cut: Partition
     stop: Stop
 
     @property
     def engine(self) -> Engine[Any]:
         return engine_for(self.search, self.cut)
 
-    def __call__(self, cube: int) -> Harvest:
+    def __call__(self, cube: int) -> CubeResult:
         return self.engine.harvest(cube, self.stop)
 
 
-Runner = Callable[[Iterable[int]], Generator[tuple[int, Harvest], None, None]]
+Runner = Callable[[Iterable[int]], Generator[tuple[int, CubeResult], None, None]]
 
 
 class Collection:
     """The boards found so far. `front` is the first cube that is not yet finished."""
 
-    def __init__(self, task: Harvester, checkpoint: Checkpoint | None) -> None:
+    def __init__(self, task: CubeTask, checkpoint: Checkpoint | None) -> None:
         self._task, self._checkpoint, self.cubes = task, checkpoint, task.engine.cubes
-        class_size = len(kept_motions(task.search))
+        class_size = len(kept_symmetries(task.search))
         self._room = MAX_CENSUS_BOARDS // class_size
         self._seconds_each = class_size * cell_count(task.search) * _SECONDS_TO_REPORT_A_CELL
         self._finished: dict[int, Bits] = {}

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from solver.core.errors import InputError, blaming, quoted, warn
-from solver.core.limits import MAX_RUNS, within
+from solver.core.errors import InputError, error_location, quoted, warn
+from solver.core.limits import MAX_RUNS, check_limit
 from solver.core.reading.documents import Fields, as_integer, read_json
 from solver.core.reading.matrices import Row
 from solver.core.reading.source import Source, text_source
 from solver.plugins.life.competition.runs import Run
-from solver.plugins.life.formats.columns import RESULT_COLUMNS, Columns, Header, columns_under
-from solver.plugins.life.formats.run_keys import RUN_KEYS, RunContext, run_from
+from solver.plugins.life.formats.runs.columns import RESULT_COLUMNS, Columns, Header, columns_under
+from solver.plugins.life.formats.runs.keys import RUN_KEYS, RunContext, run_from
 
 _LISTS = ("observed", "correct", "beeps")
 _SINGLES = ("team", "round", "board", "rule", "regulations", "seconds", "score")
@@ -22,8 +22,8 @@ _LINES_NAMED = 20
 def sheet_runs(header: Header, source: Source, context: RunContext) -> list[Run]:
     table = columns_under(header, source)
     keys = _keys(table, source)
-    with blaming(source.name):
-        within(len(table.rows), MAX_RUNS, "runs")
+    with error_location(source.name):
+        check_limit(len(table.rows), MAX_RUNS, "runs")
     # A spreadsheet saves rows of one length, so even a blank cell past that is a stray one.
     width = max(len(keys), min((len(row.cells) for row in table.rows), default=0))
     runs, faults = [], {}
@@ -79,7 +79,7 @@ def _run(row: Row, keys: Sequence[str], source: Source, context: RunContext) -> 
     if cells.keys() <= {"team", "round", "board", "rule", "regulations", "score"}:
         warn("it has no time and no count, so it is taken for a round not played", file=place)
         return None
-    with blaming(place):
+    with error_location(place):
         fields = Fields(_record(cells), text_source(place, ""), (*RUN_KEYS, "score"))
     run = run_from(fields, context, file=source.name, place=place)
     if "score" in fields and fields.get("score", as_integer) != run.score.total:

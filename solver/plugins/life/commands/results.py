@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Finding:
+class FileResult:
     text: str
     result: Mapping[str, object]
     remark: str | None = None
@@ -39,16 +39,16 @@ class Finding:
         return self.subject._repr_html_() if self.subject else None
 
 
-def together(answers: Sequence[Answer[Finding]], key: str) -> Answer[Finding]:
+def together(answers: Sequence[Answer[FileResult]], key: str) -> Answer[FileResult]:
     """One answer as it is. Several are listed under `key`, and end as the worst of them does."""
     if len(answers) == 1:
         return answers[0]
     text = "\n".join(each.value.text for each in answers)
     outcome = max((each.outcome for each in answers), key=lambda outcome: outcome.exit_code)
-    return Answer(Finding(text, {key: [each.value.result for each in answers]}), outcome)
+    return Answer(FileResult(text, {key: [each.value.result for each in answers]}), outcome)
 
 
-def checked(entry: Entry) -> Answer[Finding]:
+def checked(entry: Entry) -> Answer[FileResult]:
     check = check_board(entry.board, regulations=entry.regulations)
     result = {
         "board": str(check.board),
@@ -61,10 +61,10 @@ def checked(entry: Entry) -> Answer[Finding]:
         **recorded(check.regulations, beside=("size", "rule")),
     }
     outcome = Outcome.SOLVED if check.legal else Outcome.REJECTED
-    return Answer(Finding(describe_check(check), result, subject=check.board), outcome)
+    return Answer(FileResult(describe_check(check), result, subject=check.board), outcome)
 
 
-def replayed(entries: Sequence[Entry]) -> list[Answer[Finding]]:
+def replayed(entries: Sequence[Entry]) -> list[Answer[FileResult]]:
     from solver.plugins.life.rounds import reports
 
     if not any(each.stored for each in entries):
@@ -78,7 +78,7 @@ def replayed(entries: Sequence[Entry]) -> list[Answer[Finding]]:
             continue
         plan = entry.stored.audited()
         played = entry.stored.replay
-        finding = Finding(
+        finding = FileResult(
             reports.describe_replay(plan, played),
             reports.replay_to_json(plan, played),
             f"the replay fails: {played.fault}" if played.fault else None,
@@ -88,18 +88,18 @@ def replayed(entries: Sequence[Entry]) -> list[Answer[Finding]]:
     return answers
 
 
-def sound_profile(profile: Profile) -> Answer[Finding]:
+def sound_profile(profile: Profile) -> Answer[FileResult]:
     from solver.robot.documents import profile_to_json
 
     text = "This is a sound robot profile. Give it to 'solver life plan BOARD --robot FILE'.\n"
-    return Answer(Finding(text, {"robot": profile_to_json(profile)}))
+    return Answer(FileResult(text, {"robot": profile_to_json(profile)}))
 
 
-def sound_regulations(regulations: Regulations) -> Answer[Finding]:
+def sound_regulations(regulations: Regulations) -> Answer[FileResult]:
     text = "These regulations can be played. Give them to 'solver life draw --regulations FILE'.\n"
-    return Answer(Finding(text, {"regulations": as_keys(regulations)}))
+    return Answer(FileResult(text, {"regulations": as_keys(regulations)}))
 
 
-def sound_errors(errors: Imperfections) -> Answer[Finding]:
+def sound_errors(errors: Imperfections) -> Answer[FileResult]:
     text = "These error figures are sound. Give them to 'solver life rehearse --errors FILE'.\n"
-    return Answer(Finding(text, {"errors": vars(errors)}))
+    return Answer(FileResult(text, {"errors": vars(errors)}))

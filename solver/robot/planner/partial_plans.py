@@ -8,9 +8,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from solver.graph import NEVER, Beam, Brief, Fares, Outlook, Router, occupancy
-from solver.robot.planner.draft import Draft, Drafter
+from solver.graph import (
+    INFINITE_COST,
+    Beam,
+    BudgetedProblem,
+    Router,
+    ScoreBound,
+    TripCostCache,
+    occupancy,
+)
 from solver.robot.planner.lattice import TICKS_PER_SECOND
+from solver.robot.planner.step_builder import Draft, StepBuilder
 from solver.robot.planner.trips import Trips
 from solver.robot.steps import BEEP, GRAB
 
@@ -22,18 +30,18 @@ PACES = (0.85, 0.7, 1.0, 0.55)
 _MOVES_TO_SPARE = 4  # with time for these, the pace does not matter
 
 
-class Salvage:
-    def __init__(self, trips: Trips, router: Router, drafter: Drafter) -> None:
+class PartialPlanner:
+    def __init__(self, trips: Trips, router: Router, drafter: StepBuilder) -> None:
         self._router, self._drafter, self._lattice = router, drafter, trips.lattice
-        self._fares = Fares(trips)
+        self._fares = TripCostCache(trips)
 
-    def brief(self, series: Sequence[int], limit_s: float, earns: Earns) -> Brief:
-        budget = int(min(limit_s * TICKS_PER_SECOND, NEVER - 1))
-        return Brief(series, budget, self._lattice.ticks(BEEP), earns)
+    def brief(self, series: Sequence[int], limit_s: float, earns: Earns) -> BudgetedProblem:
+        budget = int(min(limit_s * TICKS_PER_SECOND, INFINITE_COST - 1))
+        return BudgetedProblem(series, budget, self._lattice.ticks(BEEP), earns)
 
-    def drafts(self, brief: Brief, bound: int) -> Iterator[Draft]:
+    def drafts(self, brief: BudgetedProblem, bound: int) -> Iterator[Draft]:
         """Good rounds that fit. One is no worse than the most whole generations that do."""
-        blocked = self._router.cost(brief.series) >= NEVER
+        blocked = self._router.cost(brief.series) >= INFINITE_COST
         opening = [leg.real_states() for leg in self._router.route(self._whole_part(brief)) or ()]
         typical, limit_s = self._typical_moves(brief.series), brief.budget / TICKS_PER_SECOND
         most = 0
@@ -58,7 +66,7 @@ class Salvage:
         exact = self._drafter.of_route(legs) if legs else draft
         return min(draft, exact, key=lambda each: each.seconds)
 
-    def bound(self, brief: Brief) -> int:
+    def bound(self, brief: BudgetedProblem) -> int:
         """No round on this lattice earns more, unless it parks a tower where it need not."""
         series = brief.series
         fixed = sum(1 << cell for cell, docks in enumerate(self._lattice.docks) if not docks)
@@ -71,20 +79,20 @@ class Salvage:
             if now > brief.pieces - max((stuck & new).bit_count(), (stuck & ~new).bit_count()):
                 return math.inf
             whole = before == now == brief.pieces and self._router.tries_everything((old, new))
-            if whole and (exact := self._router.least_cost(old, new)) < NEVER:
+            if whole and (exact := self._router.least_cost(old, new)) < INFINITE_COST:
                 return exact
             # Every wrong tower may happen to stand on a cell that is wanted next.
             moves = now - (old & new).bit_count() - (brief.pieces - before)
             return moves * carry + (moves - 1) * fetch + grab if moves > 0 else 0
 
-        most = Outlook(brief, least).most(0, brief.pieces, brief.budget)
+        most = ScoreBound(brief, least).most(0, brief.pieces, brief.budget)
         beeps = (len(series) - 1) * brief.showing
-        overruns = brief.budget - beeps < self._router.cost(series) < NEVER
+        overruns = brief.budget - beeps < self._router.cost(series) < INFINITE_COST
         if overruns and self._router.tries_everything(series):
             return min(most, (len(series) - 1) * brief.earns(brief.pieces, brief.pieces) - 1)
         return most
 
-    def _whole_part(self, brief: Brief) -> Sequence[int]:
+    def _whole_part(self, brief: BudgetedProblem) -> Sequence[int]:
         """The longest beginning of the series that fits."""
         fits, fails = 0, len(brief.series)
         while fails - fits > 1:
@@ -98,9 +106,9 @@ class Salvage:
         known = {
             index: cost / (before & ~after).bit_count()
             for index, (before, after) in enumerate(pairwise(series), 1)
-            if 0 < (cost := self._router.least_cost(before, after)) < NEVER
+            if 0 < (cost := self._router.least_cost(before, after)) < INFINITE_COST
         }
-        usual = max(known.values(), default=2 * min(sum(self._shortest_trips), NEVER >> 20))
+        usual = max(known.values(), default=2 * min(sum(self._shortest_trips), INFINITE_COST >> 20))
         return [known.get(index, usual) for index in range(len(series))]
 
     @cached_property
@@ -113,4 +121,4 @@ class Salvage:
             self._fares.mover.costs(standing, docks, docks, elsewhere, loaded=loaded)
             for standing, loaded in ((just_placed, False), (np.zeros_like(just_placed), True))
         )
-        return int(fetch.min(initial=NEVER)), int(carry.min(initial=NEVER))
+        return int(fetch.min(initial=INFINITE_COST)), int(carry.min(initial=INFINITE_COST))

@@ -5,24 +5,24 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from solver.core.errors import InputError, blaming, prefixing, quoted, warn
-from solver.core.limits import MAX_DOCUMENT_BYTES, MAX_LISTED_BOARDS, within
+from solver.core.errors import InputError, error_location, prefixing, quoted, warn
+from solver.core.limits import MAX_DOCUMENT_BYTES, MAX_LISTED_BOARDS, check_limit
 from solver.core.reading.documents import (
     Fields,
     as_integer,
     as_list,
     as_text,
-    folded,
     json_documents,
+    normalise_key,
     read_json,
     read_toml,
 )
 from solver.core.reading.source import Source
 from solver.core.reading.tables import note_title
-from solver.plugins.life.board import Board, spell_size
+from solver.plugins.life.board import Board, format_size
+from solver.plugins.life.formats.boards.census_text import HEADLINE, printed_boards
 from solver.plugins.life.formats.kinds import BOARD_COLUMN, is_json
-from solver.plugins.life.formats.printed import HEADLINE, printed_boards
-from solver.plugins.life.formats.rulebook import read_spot, stated_by, stated_in
+from solver.plugins.life.formats.regulations import read_spot, stated_by, stated_in
 from solver.plugins.life.regulations import COMPETITION
 from solver.plugins.life.rule import read_rule
 
@@ -39,8 +39,8 @@ class BoardList(NamedTuple):
 
 
 def listed_boards(source: Source) -> BoardList:
-    with blaming(source.name):
-        within(len(source.data), MAX_DOCUMENT_BYTES, "bytes in a file of boards")
+    with error_location(source.name):
+        check_limit(len(source.data), MAX_DOCUMENT_BYTES, "bytes in a file of boards")
         if is_json(source):
             return _from_json(source)
         if _TOML_LIST.search(source.text):
@@ -56,7 +56,7 @@ def from_document(data: object, source: Source) -> BoardList:
     """The boards under the key `boards`, as a draw has them."""
     fields = Fields(data, source, _KEYS)
     entries = fields.items("boards", lambda entry: entry)
-    within(len(entries), MAX_LISTED_BOARDS, "boards in a list")
+    check_limit(len(entries), MAX_LISTED_BOARDS, "boards in a list")
     boards = []
     for number, entry in enumerate(entries, 1):
         with prefixing(f"board {number}: "):
@@ -73,7 +73,7 @@ def _from_json(source: Source) -> BoardList:
     lines = [at for at, line in enumerate(source.lines, 1) if line.strip()]
     documents = list(json_documents(source))
     if len(documents) > 1:
-        within(len(documents), MAX_LISTED_BOARDS, "boards in a list")
+        check_limit(len(documents), MAX_LISTED_BOARDS, "boards in a list")
         return _from_records(zip(lines, documents, strict=True), source)
     document = read_json(source)
     record = _record(document)
@@ -81,7 +81,7 @@ def _from_json(source: Source) -> BoardList:
         if "board" not in record:
             raise InputError("it lists no boards")
         return _from_records([(1, record)], source)
-    if "result" not in map(folded, document):
+    if "result" not in map(normalise_key, document):
         return from_document(document, source)
     boards = from_document({"boards": record["boards"]}, source).boards  # of a census
     return _of_one_size(boards, _stated(record, source))
@@ -108,7 +108,7 @@ def _from_records(records: Iterable[tuple[int, object]], source: Source) -> Boar
             if isinstance(entry, Source):
                 entry = _record(read_json(entry))
             boards.append(_board(entry))
-            within(len(boards), MAX_LISTED_BOARDS, "boards in a list")
+            check_limit(len(boards), MAX_LISTED_BOARDS, "boards in a list")
             if isinstance(entry, Mapping) and (said := _said(entry)) not in read:
                 read.add(said)
                 for key, value in _stated(entry, source).items():
@@ -123,7 +123,7 @@ def _from_records(records: Iterable[tuple[int, object]], source: Source) -> Boar
 
 def _record(document: Any) -> dict[str, Any]:
     """An object's keys, or those of the `result` that it wraps."""
-    record = {folded(key): value for key, value in document.items()}
+    record = {normalise_key(key): value for key, value in document.items()}
     if len(record) < len(document):
         raise InputError("a key is given twice")
     return _record(record["result"]) if isinstance(record.get("result"), Mapping) else record
@@ -185,7 +185,7 @@ def _below_titles(source: Source) -> Iterator[tuple[int, object]]:
 def _records(source: Source, start: int) -> Iterator[tuple[int, dict[str, str]]]:
     rows = _csv_rows(source, start)
     line, header = next(rows)
-    titles = list(map(folded, header))
+    titles = list(map(normalise_key, header))
     if "board" not in titles:
         raise InputError("its header mixes commas, semicolons and tabs; use one of them", line=line)
     if twice := next((title for title in titles if title and titles.count(title) > 1), None):
@@ -220,7 +220,7 @@ def _csv_rows(source: Source, start: int) -> Iterator[tuple[int, list[str]]]:
 
 def _board(entry: object) -> Board:
     if isinstance(entry, Mapping):
-        entry = next((value for key, value in entry.items() if folded(key) == "board"), None)
+        entry = next((value for key, value in entry.items() if normalise_key(key) == "board"), None)
         if entry is None:
             raise InputError("the key 'board' is missing")
     return Board.parse(as_text(entry))
@@ -232,6 +232,6 @@ def _of_one_size(boards: Sequence[Board], stated: Mapping[str, Any]) -> BoardLis
     size = boards[0].size
     for number, board in enumerate(boards, 1):
         if board.size != size:
-            sizes = f"{spell_size(board.size)}, but board 1 is {spell_size(size)}"
+            sizes = f"{format_size(board.size)}, but board 1 is {format_size(size)}"
             raise InputError(f"board {number} is {sizes}")
     return BoardList(boards, {**stated, "size": size})

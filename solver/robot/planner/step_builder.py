@@ -20,7 +20,7 @@ class Draft:
     """The arrangement at each beep."""
 
 
-class Drafter:
+class StepBuilder:
     def __init__(self, trips: Trips) -> None:
         self._trips, self._lattice = trips, trips.lattice
         self._seconds = cache(self._lattice.profile.seconds)

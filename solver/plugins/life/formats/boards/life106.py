@@ -4,8 +4,8 @@ import re
 
 from solver.core.errors import quoted
 from solver.core.reading.source import Source
-from solver.plugins.life.formats.golly import pc_life_rule
-from solver.plugins.life.formats.pattern import Pattern, pattern_around
+from solver.plugins.life.formats.boards.golly import pc_life_rule
+from solver.plugins.life.formats.boards.pattern import Pattern, pattern_around
 
 _SIGN = re.compile(r"^ *+#Life *+1\.06", re.IGNORECASE | re.MULTILINE)
 _CELL = re.compile(r"([-+]?\d{1,18})\s++([-+]?\d{1,18})", re.ASCII)

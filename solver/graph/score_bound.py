@@ -14,7 +14,7 @@ Values = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Brief:
+class BudgetedProblem:
     """Earn the most by showing something like each arrangement of a series after the first.
 
     To show the same arrangement twice running counts as having no piece right.
@@ -39,10 +39,10 @@ class Brief:
         return sum(map(self.earns, [self.pieces, *rights], rights))
 
 
-class Outlook:
+class ScoreBound:
     """`cost(index, right before, right now)` prices a change, and may be infinite."""
 
-    def __init__(self, brief: Brief, cost: Callable[[int, int, int], float]) -> None:
+    def __init__(self, brief: BudgetedProblem, cost: Callable[[int, int, int], float]) -> None:
         counts, changes = range(brief.pieces + 1), len(brief.series) - 1
         # For each number of pieces that are right, the least cost of earning at least each sum.
         least = np.full((len(counts), changes * brief.earns(counts[-1], counts[-1]) + 1), math.inf)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.graph.layer import Layer
-from solver.graph.mover import NEVER, Mover, Numbers, State, occupancy
+from solver.graph.mover import INFINITE_COST, Mover, Numbers, State, occupancy
 from solver.graph.orders import Orders
 from solver.graph.symmetry import places
 
@@ -30,7 +30,7 @@ class _Trips(NamedTuple):
     costs: Numbers
 
 
-class Change:
+class Transition:
     """From `before` to `after`, which hold equally many pieces."""
 
     def __init__(self, mover: Mover, before: int, after: int) -> None:
@@ -112,7 +112,7 @@ class Change:
         trips, first = [], 0
         for stage in stages:
             [rows] = np.nonzero((first <= node) & (node < first + len(stage)))
-            found, other = np.nonzero(costs[rows] < NEVER)
+            found, other = np.nonzero(costs[rows] < INFINITE_COST)
             row = rows[found]
             ends = sources[source[row]], others[other]
             origins, goals = ends if loaded else ends[::-1]
@@ -128,7 +128,7 @@ class Change:
         starts, edge_places, ends = zip(*orders.edges(index), strict=True)
         following[starts, edge_places] = ends
 
-        known = np.append(stage.nodes * stances + stage.stances, NEVER)
+        known = np.append(stage.nodes * stances + stage.stances, INFINITE_COST)
         keys = trips.nodes * stances + trips.origins
         origins = known.searchsorted(keys)
         onward = following[trips.nodes, self._place_of[trips.goals]]

@@ -5,18 +5,18 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from solver.core.errors import InputError, argument, blaming, quoted
-from solver.core.limits import MAX_BOARD_BYTES, MAX_DOCUMENT_BYTES, within
+from solver.core.errors import InputError, argument, error_location, quoted
+from solver.core.limits import MAX_BOARD_BYTES, MAX_DOCUMENT_BYTES, check_limit
 from solver.core.protocol import Fit
 from solver.core.reading.source import Source
 from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS, Board, Cell, Size
-from solver.plugins.life.formats.golly import rule_of, unread_format
-from solver.plugins.life.formats.grid import read_grid, resembles_grid
-from solver.plugins.life.formats.life105 import is_life105, read_life105
-from solver.plugins.life.formats.life106 import is_life106, read_life106
+from solver.plugins.life.formats.boards.golly import rule_of, unread_format
+from solver.plugins.life.formats.boards.grid import read_grid, resembles_grid
+from solver.plugins.life.formats.boards.life105 import is_life105, read_life105
+from solver.plugins.life.formats.boards.life106 import is_life106, read_life106
+from solver.plugins.life.formats.boards.pattern import Pattern
+from solver.plugins.life.formats.boards.rle import is_rle, is_rle_body, read_rle, read_rle_body
 from solver.plugins.life.formats.overrides import Overrides
-from solver.plugins.life.formats.pattern import Pattern
-from solver.plugins.life.formats.rle import is_rle, is_rle_body, read_rle, read_rle_body
 from solver.plugins.life.regulations import Regulations
 
 
@@ -31,7 +31,7 @@ def names_a_file(text: str) -> bool:
 
 def typed_board(text: str, overrides: Overrides) -> tuple[Board, Regulations]:
     """A board given as rows joined by `/`, or as RLE."""
-    with blaming(name := f"board {quoted(text)}"):
+    with error_location(name := f"board {quoted(text)}"):
         if is_rle_body(text):
             pattern = read_rle_body(text)
         else:
@@ -42,7 +42,7 @@ def typed_board(text: str, overrides: Overrides) -> tuple[Board, Regulations]:
 
 def boards_in(source: Source, overrides: Overrides) -> list[tuple[Board, Regulations]]:
     """One board, unless the file is RLE with several patterns."""
-    with blaming(source.name):
+    with error_location(source.name):
         return _placed(_patterns(source, overrides.table_size), overrides, source.name)
 
 
@@ -69,9 +69,9 @@ def _patterns(source: Source, size: Size | None) -> list[Pattern]:
     if name := unread_format(source):
         raise InputError(f"this is {name}, which solver does not read; save the pattern as RLE")
     if is_rle(source):
-        within(len(source.data), MAX_DOCUMENT_BYTES, "bytes in a file of boards")
+        check_limit(len(source.data), MAX_DOCUMENT_BYTES, "bytes in a file of boards")
         return read_rle(source)
-    within(len(source.data), MAX_BOARD_BYTES, "bytes in a board file")
+    check_limit(len(source.data), MAX_BOARD_BYTES, "bytes in a board file")
     if is_life106(source):
         return [read_life106(source)]
     if is_life105(source):

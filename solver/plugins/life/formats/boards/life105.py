@@ -6,8 +6,8 @@ from dataclasses import replace
 from solver.core.errors import quoted
 from solver.core.reading.source import Source
 from solver.plugins.life.board import Cell
-from solver.plugins.life.formats.golly import pc_life_rule
-from solver.plugins.life.formats.pattern import Pattern, pattern_around
+from solver.plugins.life.formats.boards.golly import pc_life_rule
+from solver.plugins.life.formats.boards.pattern import Pattern, pattern_around
 
 # Search programs leave the first line out.
 _SIGN = re.compile(r"^ *+#(?:Life *+1\.05|P *+-?\d++\s++-?\d++ *+$)", re.IGNORECASE | re.MULTILINE)

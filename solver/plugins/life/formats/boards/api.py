@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from solver.core.errors import InputError, quoted
-from solver.core.limits import MAX_BOARD_SIDE, within
+from solver.core.limits import MAX_BOARD_SIDE, check_limit
 from solver.core.reading.numbers import parse_size
 from solver.core.reading.source import Source, read_source, text_source
 from solver.plugins.life.board import Board, Cell, Size
-from solver.plugins.life.formats.boards import names_a_file, parse_cell, typed_board
+from solver.plugins.life.formats.boards.reader import names_a_file, parse_cell, typed_board
 from solver.plugins.life.formats.entries import entries_in
 from solver.plugins.life.formats.overrides import Overrides
 from solver.plugins.life.regulations import COMPETITION
@@ -70,7 +70,7 @@ def _as_lists(value: Any, depth: int = 0) -> Any:
         return value.item() if hasattr(value, "item") else value
     if depth == 2:
         raise InputError("a board is a matrix of two dimensions, and this has more")
-    within(len(value), MAX_BOARD_SIDE, "columns on a board" if depth else "rows on a board")
+    check_limit(len(value), MAX_BOARD_SIDE, "columns on a board" if depth else "rows on a board")
     return [_as_lists(item, depth + 1) for item in value]
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from solver.constraints.counters import Count, outside
 from solver.constraints.formula import FALSE, TRUE, Formula
 from solver.constraints.truth_tables import cases
-from solver.plugins.life.rule import CENTRE, Rule, fates
+from solver.plugins.life.rule import CENTRE, Rule, transition_table
 
 Clause = Sequence[int]
 
@@ -18,7 +18,7 @@ def arrangement_clauses(rule: Rule, block: Sequence[int], then: int) -> list[Cla
             *(-block[place] if alive else block[place] for place, alive in inputs),
             then if lives else -then,
         ]
-        for inputs, lives in cases(fates(rule))
+        for inputs, lives in cases(transition_table(rule))
     ]
 
 
@@ -45,7 +45,10 @@ def _template(rule: Rule, cap: int, known: int | None, a_top: int, b_top: int) -
 
 def _sum_cases(rule: Rule, top: int, cap: int) -> list[tuple[bool | None, int, int, bool]]:
     """The rule as cases: alive now (None for either), a range of block sums, and alive next."""
-    fate = {(bool(row & CENTRE), row.bit_count()): lives for row, lives in enumerate(fates(rule))}
+    fate = {
+        (bool(row & CENTRE), row.bit_count()): lives
+        for row, lives in enumerate(transition_table(rule))
+    }
 
     def allows(lives: bool, states: Sequence[bool], total: int) -> bool:
         # A sum that cannot occur may join any range, which makes the clauses shorter.

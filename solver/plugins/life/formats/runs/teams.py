@@ -2,26 +2,26 @@
 
 import re
 
-from solver.core.errors import blaming, quoted
-from solver.core.limits import MAX_BOARD_BYTES, MAX_TEAMS, within
+from solver.core.errors import error_location, quoted
+from solver.core.limits import MAX_BOARD_BYTES, MAX_TEAMS, check_limit
 from solver.core.reading.matrices import Row
 from solver.core.reading.source import Source
 from solver.core.reading.tables import note_title
 from solver.plugins.life.competition.runs import team_key
-from solver.plugins.life.formats.columns import columns_under, split_cells, team_header
 from solver.plugins.life.formats.kinds import is_json, kind_of, names_life
+from solver.plugins.life.formats.runs.columns import columns_under, split_cells, team_header
 
 _HEADING = re.compile(r"(?:teams?|names?|team names?):?", re.IGNORECASE)
 
 
 def read_teams(source: Source) -> list[str]:
     """The names in the file's order. Two teams of one name would share their scores."""
-    with blaming(source.name):
-        within(len(source.data), MAX_BOARD_BYTES, "bytes in a list of teams")
+    with error_location(source.name):
+        check_limit(len(source.data), MAX_BOARD_BYTES, "bytes in a list of teams")
         if names_life(source) or is_json(source) or source.suffix == ".toml":
             raise kind_of(source).misplaced(source, "a list with a team on each line")
         named = [(line, " ".join(name.split())) for line, name in _names(source) if name.strip()]
-        within(len(named), MAX_TEAMS, "teams")
+        check_limit(len(named), MAX_TEAMS, "teams")
     if named and _HEADING.fullmatch(named[0][1]):
         note_title(source, named.pop(0)[0])
     if not named:
