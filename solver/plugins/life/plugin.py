@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from solver.core.command_line import command_group
-from solver.plugins.life.commands import check, draw, export, pages, robot, score
+from solver.plugins.life.commands import check, draw, export, pages, rehearse, robot, score
 from solver.plugins.life.commands.hooks import HOOKS
 
 app = command_group(
@@ -11,7 +11,7 @@ app = command_group(
     "solver life enumerate",
     "solver life plan '...../..#.#/.#.##/..##./..###'",
 )
-for group in (check, robot, export, draw, pages, score):
+for group in (check, robot, export, rehearse, draw, pages, score):
     app.add_typer(group.app)
 
 PLUGIN = replace(HOOKS, commands=app)

@@ -33,6 +33,10 @@ RobotFile = Annotated[
     str | None,
     typer.Option("--robot", metavar="FILE", help="The robot's profile; see puzzles/robot.toml."),
 ]
+HubName = Annotated[
+    str | None,
+    typer.Option("--to", metavar="HUB", help="pybricks, ev3 or spike. The default is the robot's."),
+]
 Generations = Annotated[
     int | None,
     typer.Option("--generations", metavar="N", help="Plan only the first N generations."),
