@@ -57,6 +57,7 @@ from .robot.sections import Body as Body
 from .robot.sections import Drive as Drive
 from .robot.sections import Gripper as Gripper
 from .robot.sections import Hub as Hub
+from .robot.sections import Scanner as Scanner
 from .robot.sections import Sensors as Sensors
 from .robot.sections import Start as Start
 from .robot.sections import Surroundings as Surroundings

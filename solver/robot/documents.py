@@ -15,7 +15,7 @@ from solver.core.reading.documents import (
 )
 from solver.core.reading.source import Source
 from solver.robot.fitting import check_fit
-from solver.robot.profile import Profile
+from solver.robot.profile import Profile, sections_of
 from solver.robot.sections import SECTIONS
 from solver.robot.steps import Op, Step, tidy
 from solver.robot.table import Table
@@ -43,14 +43,12 @@ def profile_from(document: Fields, table: Table, *, start: Fields | None = None)
     tables = {name: document.table(name, keys_of(name)) for name in SECTIONS if name in document}
     if start is not None:
         tables["start"] = start
-    sections = {
-        name: SECTIONS[name](
-            **{
-                key.name: given.get(key.name, _converter(key))
-                for key in fields(SECTIONS[name])
-                if key.name in given
-            }
-        )
+    sections: dict[str, Any] = {
+        name: {
+            key.name: given.get(key.name, _converter(key))
+            for key in fields(SECTIONS[name])
+            if key.name in given
+        }
         for name, given in tables.items()
     }
     try:
@@ -76,8 +74,7 @@ def profile_to_json(profile: Profile) -> dict[str, dict[str, object]]:
             if (value := getattr(section, key.name)) is not None
             and (value != key.default or key.metadata.get("written") != "if set")
         }
-        for name, section in vars(profile).items()
-        if section is not None
+        for name, section in sections_of(profile).items()
     }
 
 

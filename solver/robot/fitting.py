@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from solver.robot.profile import Profile, refuse
+from solver.robot.profile import Profile, refuse, sections_of, sets_jaws, sets_start
 from solver.robot.sections import Gripper, Sensors, Start, Surroundings
 from solver.robot.steps import Pose, tidy
 from solver.robot.table import USUAL_TOWER_MM, Table
@@ -11,41 +11,52 @@ _SENSOR_MARGIN_MM = 10  # from each sensor to the line beside it
 _TRACKING_MARGIN_MM = 20  # the same, for a robot that strays as it drives
 
 
-def sets_start(profile: Profile) -> bool:
-    """Whether the profile has a start spot of its own, even one that equals the default."""
-    return profile.start is not Profile.start
-
-
 def start_spot(profile: Profile, spot: Pose) -> Pose:
-    """The profile's own start spot, or else this one."""
+    """Return the profile's own start spot, or else the competition's `spot`."""
     return profile.start.pose if sets_start(profile) else spot
 
 
 def fitted(profile: Profile, table: Table, spot: Pose) -> Profile:
-    """The profile with the start, the room and the jaws that it leaves to the table."""
-    start, room = profile.start, profile.table.room_mm
-    if room == Surroundings.room_mm:
-        room = min(room, table.edge_mm)
-        if not sets_start(profile):
-            _, _, right, bottom = table.around(0)
-            room = max(room, -spot.x_mm, -spot.y_mm, spot.x_mm - right, spot.y_mm - bottom)
-    if not sets_start(profile) and spot != start.pose:
-        start = Start(x_mm=spot.x_mm, y_mm=spot.y_mm, heading_deg=int(spot.heading_deg))
-    gripper = profile.gripper
-    if gripper is Profile.gripper and (more := table.tower_mm - USUAL_TOWER_MM) > 0:
-        gripper = replace(
-            gripper, width_mm=gripper.width_mm + more, reach_mm=tidy(gripper.reach_mm + more / 2)
-        )
-        profile = replace(profile, gripper=gripper)
-    if table.tower_mm != USUAL_TOWER_MM:
-        gripper = replace(gripper, tip_mm=_tip(profile, table))
+    """Return the profile with the start, the room and the jaws that it leaves to the table.
+
+    Fitting the result again changes nothing, so a plan keeps its robot when it is read back.
+    """
     check_fit(profile, table)
-    surroundings = replace(profile.table, room_mm=tidy(room))
-    return replace(profile, start=start, table=surroundings, gripper=gripper)
+    profile = _with_jaws_for(profile, table)
+    sections = sections_of(profile)
+    sections["table"] = replace(profile.table, room_mm=tidy(_room(profile, table, spot)))
+    if table.tower_mm != USUAL_TOWER_MM:
+        sections["gripper"] = replace(profile.gripper, tip_mm=_tip(profile, table))
+    if spot == profile.start.pose and profile.start == Start():
+        del sections["start"]  # so that the default robot's plan has a robot equal to `Profile()`
+    elif not sets_start(profile):
+        sections["start"] = Start(x_mm=spot.x_mm, y_mm=spot.y_mm, heading_deg=int(spot.heading_deg))
+    return Profile(**sections)
+
+
+def _with_jaws_for(profile: Profile, table: Table) -> Profile:
+    """Jaws of no stated size keep their usual gap around a tower that is wider than usual."""
+    wider_mm = table.tower_mm - USUAL_TOWER_MM
+    if sets_jaws(profile) or wider_mm <= 0:
+        return profile
+    width_mm, reach_mm = Gripper.width_mm + wider_mm, tidy(Gripper.reach_mm + wider_mm / 2)
+    return profile.changed(gripper={"width_mm": width_mm, "reach_mm": reach_mm})
+
+
+def _room(profile: Profile, table: Table, spot: Pose) -> float:
+    """The default room shrinks to what the mat has, and grows to reach the competition's spot."""
+    if profile.table.room_mm != Surroundings.room_mm:
+        return profile.table.room_mm
+    room = min(Surroundings.room_mm, table.edge_mm)
+    if sets_start(profile):
+        return room
+    _, _, right, bottom = table.around(0)
+    return max(room, -spot.x_mm, -spot.y_mm, spot.x_mm - right, spot.y_mm - bottom)
 
 
 def check_fit(profile: Profile, table: Table) -> None:
     """Refuse, by its key, a setting that this table or its towers rule out."""
+    profile = _with_jaws_for(profile, table)
     body, gripper, half = profile.body, profile.gripper, table.tower_mm / 2
     if gripper.width_mm < table.tower_mm:
         refuse("gripper.width_mm", gripper.width_mm, f"but a tower is {table.tower_mm:g} wide")

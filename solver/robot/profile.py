@@ -1,9 +1,8 @@
 """A whole robot: its shape, the time of its steps, and whether its sections agree."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from functools import partial
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any, NamedTuple, NoReturn
 
@@ -15,6 +14,7 @@ from solver.robot.sections import (
     Drive,
     Gripper,
     Hub,
+    Scanner,
     Sensors,
     Start,
     Surroundings,
@@ -24,6 +24,7 @@ from solver.robot.steps import Step
 from solver.robot.table import USUAL_TOWER_MM
 
 _MOTOR_ACCELERATION_DEG_S2 = 20_000  # the most that Pybricks' controller accepts
+_JAW_SIZES = ("width_mm", "reach_mm", "tip_mm")
 _CORRECTIONS_S = 0.05  # for a tracking robot's trims and nudges, at each grab and release
 
 
@@ -44,6 +45,8 @@ class Profile:
     """A robot that could be built: an impossible setting raises an error that names its key.
 
     Each section is a value of its own class, or a dict of the keys that are not the defaults.
+    Without a `start`, the robot begins on the competition's spot. Jaws of no stated size are
+    made to suit the competition's towers.
 
     >>> Profile(body={"width_mm": 180}).changed(body={"back_mm": 90}).body
     Body(width_mm=180, back_mm=90, front_mm=55, clearance_mm=10)
@@ -56,6 +59,10 @@ class Profile:
     table: Surroundings = Surroundings()
     hub: Hub = Hub()
     sensors: Sensors | None = None
+    scanner: Scanner | None = None
+    # Which of "start" and "jaws" the profile states. The table decides the others, so two profiles
+    # that differ here are not equal. It is an argument so that `dataclasses.replace` keeps it.
+    _stated: tuple[str, ...] = field(default=(), repr=False)
 
     def __init__(
         self,
@@ -63,30 +70,33 @@ class Profile:
         drive: Drive | _Keys = drive,
         body: Body | _Keys = body,
         gripper: Gripper | _Keys = gripper,
-        start: Start | _Keys = start,
+        start: Start | _Keys | None = None,
         table: Surroundings | _Keys = table,
         hub: Hub | _Keys = hub,
         sensors: Sensors | _Keys | None = None,
+        scanner: Scanner | _Keys | None = None,
+        _stated: tuple[str, ...] | None = None,
     ) -> None:
-        given = drive, body, gripper, start, table, hub, sensors
+        if _stated is None:
+            _stated = _stated_by({"gripper": gripper, "start": start})
+        start = Start() if start is None else start
+        given = drive, body, gripper, start, table, hub, sensors, scanner
         for name, section in zip(SECTIONS, given, strict=True):
             vars(self)[name] = _section(name, section, getattr(Profile, name))
+        vars(self)["_stated"] = tuple(sorted({*_stated, *_unlike_the_defaults(self)}))
         _check_each_key(self)
         _check_ports(self)
         _check_motors(self)
         _check_shape(self)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """A section that was left out stays so in a copy, since the table may fill it in."""
-        given = {name: own for name, own in vars(self).items() if own is not getattr(Profile, name)}
-        return partial(Profile, **given), ()
+        _check_sensors(self)
+        _check_scanner(self)
 
     def changed(self, **sections: object) -> "Profile":
-        """A copy in which a dict changes only the keys that it names."""
+        """Return a copy with these sections. A dict changes only the keys that it names."""
         if unknown := next((name for name in sections if name not in SECTIONS), None):
             raise InputError(f"unknown section {quoted(unknown)}; {suggestion(unknown, SECTIONS)}")
         merged = {name: _section(name, new, vars(self)[name]) for name, new in sections.items()}
-        return replace(self, **merged)
+        return replace(self, **merged, _stated=self._stated + _stated_by(sections))
 
     @property
     def tracks(self) -> bool:
@@ -96,7 +106,7 @@ class Profile:
     def footprint(
         self, *, loaded: bool = False, tower_mm: float = USUAL_TOWER_MM
     ) -> tuple[Box, ...]:
-        """The body, the gripper and, if loaded, the tower in it."""
+        """Return the boxes of the body, the gripper and, if loaded, the tower in it."""
         body, gripper, half = self.body, self.gripper, tower_mm / 2
         boxes = (
             Box(-body.back_mm, body.front_mm, -body.width_mm / 2, body.width_mm / 2),
@@ -106,6 +116,7 @@ class Profile:
         return boxes if loaded else boxes[:2]
 
     def seconds(self, step: Step) -> float:
+        """Return the time that a plan allows for a step."""
         drive, corrections = self.drive, _CORRECTIONS_S if self.tracks else 0
         match step.op:
             case "straight":
@@ -124,7 +135,7 @@ class Profile:
         return moving + drive.settle_s
 
     def ports(self) -> dict[str, str]:
-        """The port of each device, by its key."""
+        """Return the port of each device, by its key."""
         ports = {
             "drive.left_port": self.drive.left_port,
             "drive.right_port": self.drive.right_port,
@@ -134,12 +145,44 @@ class Profile:
             ports["hub.gyro_port"] = self.hub.gyro_port
         for side in self.sensors.places if self.sensors else ():
             ports[f"sensors.{side}_port"] = vars(self.sensors)[f"{side}_port"]
+        if self.scanner:
+            ports["scanner.port"] = self.scanner.port
         return ports
+
+
+def sections_of(profile: Profile) -> dict[str, Any]:
+    """Return the sections that a profile has, by their names in its file."""
+    return {name: section for name in SECTIONS if (section := getattr(profile, name))}
+
+
+def sets_start(profile: Profile) -> bool:
+    """Tell whether the profile has a start spot of its own, even one that equals the default."""
+    return "start" in profile._stated
+
+
+def sets_jaws(profile: Profile) -> bool:
+    """Tell whether the profile gives the size of its jaws."""
+    return "jaws" in profile._stated
+
+
+def _stated_by(sections: _Keys) -> tuple[str, ...]:
+    """Return which of "start" and "jaws" these arguments state, whatever their values."""
+    gripper = sections.get("gripper")
+    sized = isinstance(gripper, Mapping) and any(key in gripper for key in _JAW_SIZES)
+    stated = {"start": sections.get("start") is not None, "jaws": sized}
+    return tuple(name for name in stated if stated[name])
+
+
+def _unlike_the_defaults(profile: Profile) -> Iterator[str]:
+    if profile.start != Start():
+        yield "start"
+    if any(getattr(profile.gripper, key) != getattr(Gripper, key) for key in _JAW_SIZES):
+        yield "jaws"
 
 
 def _section(name: str, given: object, before: Any) -> Any:
     kind = SECTIONS[name]
-    if isinstance(given, kind) or (given is None and kind is Sensors):
+    if isinstance(given, kind) or (given is None and kind in (Sensors, Scanner)):
         return given
     if not isinstance(given, Mapping):
         refuse(name, repr(given), f"but must be a dict or a {kind.__name__}")
@@ -155,8 +198,8 @@ def refuse(key: str, value: object, problem: str) -> NoReturn:
 
 
 def _check_each_key(profile: Profile) -> None:
-    for name, section in vars(profile).items():
-        for setting in fields(section) if section else ():
+    for name, section in sections_of(profile).items():
+        for setting in fields(section):
             key, value = f"{name}.{setting.name}", getattr(section, setting.name)
             if value is None and setting.default is None:
                 continue
@@ -178,7 +221,7 @@ def _check_ports(profile: Profile) -> None:
 
 
 def wheel_degrees(drive: Drive) -> dict[str, float]:
-    """For each key of a speed or an acceleration, the wheels' degrees in one of its units."""
+    """Return, for each speed or acceleration key, how far a wheel turns per mm or per degree."""
     per_mm = 360 / (math.pi * drive.wheel_diameter_mm)
     per_degree = drive.axle_track_mm / drive.wheel_diameter_mm
     return {
@@ -209,17 +252,25 @@ def _check_motors(profile: Profile) -> None:
 
 
 def _check_shape(profile: Profile) -> None:
-    body, gripper, sensors = profile.body, profile.gripper, profile.sensors
+    body = profile.body
     if profile.drive.axle_track_mm > body.width_mm:
         problem = f"wider than the body: raise body.width_mm ({body.width_mm:g}) over the wheels"
         refuse("drive.axle_track_mm", profile.drive.axle_track_mm, problem)
     if (front := profile.hub.front_side)[-1] == profile.hub.top_side[-1]:
         refuse("hub.front_side", front, "but must be on another axis than hub.top_side")
+
+
+def _check_sensors(profile: Profile) -> None:
+    body, gripper, sensors = profile.body, profile.gripper, profile.sensors
     if sensors is None:
         return
-    if sensors.right_port == NO_PORT and not profile.tracks:
+    if not sensors.places:
+        problem = "and so is sensors.right_port; for a robot with no sensors, leave out the section"
+        refuse("sensors.left_port", NO_PORT, problem)
+    if len(sensors.places) == 1 and not profile.tracks:
+        missing = "left" if sensors.left_port == NO_PORT else "right"
         problem = "but squaring needs two sensors; one is enough if sensors.mode is track"
-        refuse("sensors.right_port", NO_PORT, problem)
+        refuse(f"sensors.{missing}_port", NO_PORT, problem)
     if not -body.back_mm <= sensors.ahead_mm <= gripper.tip:
         refuse("sensors.ahead_mm", sensors.ahead_mm, "which is outside the robot")
     if sensors.apart_mm > max(body.width_mm, gripper.width_mm):
@@ -227,3 +278,16 @@ def _check_shape(profile: Profile) -> None:
     if sensors.white_percent < sensors.black_percent + 10:
         problem = "but must be at least 10 above sensors.black_percent"
         refuse("sensors.white_percent", sensors.white_percent, problem)
+
+
+def _check_scanner(profile: Profile) -> None:
+    """Routes keep the body clear of the towers, so the scanner must not stick out of it."""
+    body, scanner = profile.body, profile.scanner
+    if scanner is None:
+        return
+    if not -body.back_mm <= scanner.ahead_mm <= body.front_mm:
+        span = f"{-body.back_mm:g} to {body.front_mm:g}"
+        refuse("scanner.ahead_mm", scanner.ahead_mm, f"which is outside the body, from {span}")
+    if scanner.out_mm > body.width_mm / 2:
+        advice = f"make body.width_mm {2 * scanner.out_mm:g} or more"
+        refuse("scanner.out_mm", scanner.out_mm, f"which is outside the body: {advice}")

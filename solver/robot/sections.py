@@ -9,6 +9,7 @@ from solver.robot.table import USUAL_TOWER_MM
 
 MOTOR_PORTS = ("A", "B", "C", "D", "E", "F")
 EV3_SENSOR_PORTS = ("S1", "S2", "S3", "S4")
+_SENSOR_PORTS = MOTOR_PORTS + EV3_SENSOR_PORTS
 _DIRECTIONS = ("clockwise", "counterclockwise")
 _SIDES = ("x", "y", "z", "-x", "-y", "-z")
 _JAWS_ACCELERATION_DEG_S2 = 2000  # a Pybricks motor's own
@@ -18,13 +19,14 @@ NO_PORT = "none"
 
 
 def move_seconds(distance: float, speed: float, acceleration: float) -> float:
-    """From rest to rest."""
+    """Return how long a move from rest to rest takes, in any one unit of distance."""
     if distance < speed**2 / acceleration:  # too short to reach full speed
         return 2 * math.sqrt(distance / acceleration)
     return distance / speed + speed / acceleration
 
 
 def _between(low: float, high: float, default: float | None, written: str = "always") -> Any:
+    """Declare a number's key. A plan file leaves out the default of a key written "if set"."""
     return field(default=default, metadata={"range": (low, high), "written": written})
 
 
@@ -34,6 +36,8 @@ def _one_of(choices: tuple[object, ...], default: object, written: str = "always
 
 @dataclass(frozen=True, kw_only=True)
 class Drive:
+    """Two driven wheels, and how quickly they move the robot."""
+
     left_port: str = _one_of(MOTOR_PORTS, "A")
     right_port: str = _one_of(MOTOR_PORTS, "B")
     left_direction: str = _one_of(_DIRECTIONS, "counterclockwise")
@@ -51,6 +55,8 @@ class Drive:
 
 @dataclass(frozen=True, kw_only=True)
 class Body:
+    """The robot's outline, measured from its axle, and the gap that it keeps to towers."""
+
     width_mm: float = _between(20, 500, 160)
     back_mm: float = _between(0, 500, 70)
     front_mm: float = _between(0, 500, 55)
@@ -59,6 +65,8 @@ class Body:
 
 @dataclass(frozen=True, kw_only=True)
 class Gripper:
+    """Jaws at the front. `reach_mm` runs from the axle to the centre of a held tower."""
+
     port: str = _one_of(MOTOR_PORTS, "C")
     direction: str = _one_of(_DIRECTIONS, "clockwise")
     width_mm: float = _between(8, 500, 100)
@@ -78,11 +86,12 @@ class Gripper:
 
     @property
     def shutting_s(self) -> float:
-        """`grab_s`, unless the jaws cannot travel and stall so soon."""
+        """The seconds that a grab takes: `grab_s`, unless the jaws need longer to stall."""
         return max(self.grab_s, (self.open_deg - self.tower_deg) / self.speed_deg_s + _STALL_S)
 
     @property
     def opening_s(self) -> float:
+        """The seconds that a release takes: `release_s`, unless the jaws need longer to open."""
         travel = self.open_deg - self.tower_deg
         return max(
             self.release_s, move_seconds(travel, self.speed_deg_s, _JAWS_ACCELERATION_DEG_S2)
@@ -91,6 +100,8 @@ class Gripper:
 
 @dataclass(frozen=True, kw_only=True)
 class Start:
+    """Where the middle of the axle starts, from the centre of the top-left cell, with y down."""
+
     x_mm: float = _between(-10_000, 10_000, -220)
     y_mm: float = _between(-10_000, 10_000, 0)
     heading_deg: int = _one_of((0, 90, 180, 270, -90, -180), 0)
@@ -102,12 +113,16 @@ class Start:
 
 @dataclass(frozen=True, kw_only=True)
 class Surroundings:
+    """How far the axle may go beyond the outer cells' centres, and whether the mat has walls."""
+
     room_mm: float = _between(0, 10_000, 220)
     walls: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Hub:
+    """The hub that runs the program, and how it is mounted."""
+
     model: str = _one_of(("prime", "inventor", "ev3"), "prime")
     gyro: bool = True
     gyro_port: str | None = _one_of(EV3_SENSOR_PORTS, None)
@@ -122,8 +137,8 @@ class Hub:
 class Sensors:
     """Colour sensors that look down, side by side, to square on the lines or to track them."""
 
-    left_port: str = _one_of(MOTOR_PORTS + EV3_SENSOR_PORTS, "E")
-    right_port: str = _one_of(MOTOR_PORTS + EV3_SENSOR_PORTS + (NO_PORT,), "F")
+    left_port: str = _one_of((*_SENSOR_PORTS, NO_PORT), "E")
+    right_port: str = _one_of((*_SENSOR_PORTS, NO_PORT), "F")
     ahead_mm: float = _between(-500, 500, 40)
     apart_mm: float = _between(40, 500, 100)
     black_percent: int = _between(0, 100, 10)
@@ -140,6 +155,21 @@ class Sensors:
         return {side: mm for side, mm in places.items() if vars(self)[f"{side}_port"] != NO_PORT}
 
 
+@dataclass(frozen=True, kw_only=True)
+class Scanner:
+    """A distance sensor that looks sideways, below the towers' tops, to find out the board.
+
+    Its face is `ahead_mm` ahead of the axle and `out_mm` from the centre line, on the side to
+    which it `looks`. `range_mm` is the farthest from that face that it sees a tower.
+    """
+
+    port: str = _one_of(_SENSOR_PORTS, "D")
+    looks: str = _one_of(("left", "right"), "left")
+    ahead_mm: float = _between(-500, 500, 0)
+    out_mm: float = _between(0, 250, 80)
+    range_mm: float = _between(50, 2550, 400)
+
+
 SECTIONS: dict[str, Any] = {
     "drive": Drive,
     "body": Body,
@@ -148,4 +178,5 @@ SECTIONS: dict[str, Any] = {
     "table": Surroundings,
     "hub": Hub,
     "sensors": Sensors,
+    "scanner": Scanner,
 }

@@ -1,6 +1,8 @@
 import codecs
+import copy
+import pickle
 import re
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
 
@@ -8,8 +10,9 @@ from solver.core.errors import InputError
 from solver.core.reading.source import Source, read_source
 from solver.robot.documents import SECTIONS, parse_profile
 from solver.robot.fitting import fitted
-from solver.robot.profile import Profile
-from solver.robot.sections import Drive, Gripper, Sensors
+from solver.robot.profile import Profile, sections_of
+from solver.robot.sections import Drive, Gripper, Scanner, Sensors, Start
+from solver.robot.steps import Pose
 from solver.robot.table import Table
 from tests.commands import FIXTURES, PUZZLES, ROOT
 
@@ -20,9 +23,10 @@ def parse(text):
 
 def test_the_example_holds_the_defaults_and_every_key():
     text = (PUZZLES / "robot.toml").read_text(encoding="utf-8")
-    assert parse(text) == parse("format = 1") == Profile()
+    assert parse("format = 1") == Profile()
+    assert sections_of(parse(text)) == sections_of(Profile())
     uncommented = parse(re.sub(r"(?m)^# (?=\w+ = |\[)", "", text))
-    assert uncommented.sensors == Sensors()
+    assert (uncommented.sensors, uncommented.scanner) == (Sensors(), Scanner())
     assert uncommented.footprint() == Profile().footprint()
     manual = (ROOT / "docs" / "profile.md").read_text(encoding="utf-8")
     for key in (key.name for section in SECTIONS.values() for key in fields(section)):
@@ -53,9 +57,40 @@ def test_sides_as_pybricks_spells_them():
     assert (hub.top_side, hub.front_side) == ("-y", "z")
 
 
-def test_the_default_gripper_grows_with_the_towers():
-    gripper = fitted(Profile(), Table(tower_mm=80), Profile().start.pose).gripper
-    assert (gripper.width_mm, gripper.reach_mm, gripper.tip) == (116, 118, 158)
+@pytest.mark.parametrize(
+    ("tower_mm", "jaws"), [(50, (100, 110, 135)), (80, (116, 118, 158)), (110, (146, 133, 188))]
+)
+def test_jaws_of_no_stated_size_grow_with_the_towers(tower_mm, jaws):
+    table = Table(tower_mm=tower_mm)
+    from_file = parse_profile(Source("robot.toml", b"[gripper]\nport = 'D'"), table)
+    for robot in (Profile(), Profile(gripper=Gripper(port="D")), from_file):
+        gripper = fitted(robot, table, Start().pose).gripper
+        assert (gripper.width_mm, gripper.reach_mm, gripper.tip) == jaws
+
+
+def test_jaws_of_a_stated_size_are_kept_or_refused():
+    robot = Profile(gripper={"width_mm": 100}).changed(gripper={"port": "D"})
+    once = fitted(robot, Table(tower_mm=80), Start().pose)
+    assert (once.gripper.width_mm, once.gripper.reach_mm) == (100, 110)
+    assert fitted(once, Table(tower_mm=80), Start().pose) == once
+    with pytest.raises(InputError, match="a tower is 110 wide"):
+        fitted(robot, Table(tower_mm=110), Start().pose)
+
+
+@pytest.mark.parametrize(
+    "copied",
+    [
+        copy.deepcopy,
+        lambda robot: pickle.loads(pickle.dumps(robot)),
+        lambda robot: replace(robot, drive=Drive()),
+        lambda robot: robot.changed(drive={}),
+    ],
+)
+def test_a_profile_with_a_start_differs_from_one_without_and_so_do_their_copies(copied):
+    anywhere, fixed, spot = Profile(), Profile(start=Start()), Pose(-300, 440, 0)
+    assert copied(anywhere) == anywhere != fixed == copied(fixed) == anywhere.changed(start={})
+    assert fitted(copied(anywhere), Table(), spot).start.pose == spot
+    assert fitted(copied(fixed), Table(), spot).start.pose == (-220, 0, 0)
 
 
 def test_a_profile_as_people_type_it():
@@ -98,6 +133,12 @@ def test_a_profile_as_people_type_it():
         ("[sensors]\nmode = 'track'\napart_mm = 50", "line 3: sensors.apart_mm.*along a line"),
         ("[body]\nwidth_mm = 200\n[sensors]\nmode = 'track'\napart_mm = 170", "along a line"),
         ("[sensors]\nmode = 'track'\nahead_mm = 90\napart_mm = 70", "ahead_mm.*under a held"),
+        ("[sensors]\nleft_port = 'none'", "sensors.left_port.*squaring needs two"),
+        ("[sensors]\nleft_port = 'none'\nright_port = 'none'", "leave out the section"),
+        ("[scanner]\nport = 'C'", "line 2: scanner.port.*gripper.port"),
+        ("[scanner]\nout_mm = 90", "scanner.out_mm.*body.width_mm 180"),
+        ("[scanner]\nahead_mm = 60", "scanner.ahead_mm.*outside the body"),
+        ("[scanner]\nlooks = 'up'", "scanner.looks.*left, right"),
         ("[sensors]\nlatency_s = 20", "sensors.latency_s"),
         ("[hub]\ntop_side = '-x'", "hub.front_side.*another axis"),
         ("[hub]\nmodel = 'technic'", "hub.model.*prime, inventor, ev3"),

@@ -7,7 +7,6 @@ from itertools import pairwise
 from solver.plugins.life.board import Board, as_board, moves_between
 from solver.plugins.life.regulations import (
     COMPETITION,
-    USUAL,
     Regulations,
     in_force,
 )
@@ -44,7 +43,7 @@ class BoardCheck:
 
 
 def check_board(
-    board: Board | str, *, rule: Rule | str = USUAL.rule, regulations: Regulations | None = None
+    board: Board | str, *, rule: Rule | str | None = None, regulations: Regulations | None = None
 ) -> BoardCheck:
     """Judge a board by the competition's requirements.
 

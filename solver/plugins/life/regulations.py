@@ -203,7 +203,7 @@ def said(argument: T, otherwise: T) -> T:
 
 
 def in_force(
-    regulations: Regulations | None, *, rule: Rule | str = USUAL.rule, size: Size | None = None
+    regulations: Regulations | None, *, rule: Rule | str | None = None, size: Size | None = None
 ) -> Regulations:
     """What holds for a board of this size. Without regulations, any size is played as usual."""
     if regulations is None:
@@ -212,9 +212,11 @@ def in_force(
         raise InputError(f"{quoted(regulations)} is not a Regulations; see read_regulations")
     elif size not in (None, regulations.size):
         raise InputError(
-            f"the board is {format_size(size or USUAL.size)}, "
+            f"the board is {format_size(size or COMPETITION.size)}, "
             f"but the regulations' size is {format_size(regulations.size)}"
         )
+    if rule is None:
+        return regulations
     return amended(regulations, rule=as_rule(said(rule, regulations.rule)))
 
 

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from solver.robot.profile import Profile
+from solver.robot.sections import SECTIONS
 from solver.robot.simulator.imperfections import Imperfections
 from solver.robot.simulator.virtual.conditions import Conditions
 from solver.robot.simulator.virtual.mat import Standing
@@ -31,7 +32,7 @@ def facts_of(
     robot: Profile, table: Table, cells: int, errors: Imperfections, seconds: float
 ) -> dict[str, Any]:
     """The plain data of `Conditions`, for a robot that is truly as this profile says."""
-    sections = asdict(robot)
+    sections = {name: part for name, part in asdict(robot).items() if name in SECTIONS}
     sections["gripper"]["tip_mm"] = robot.gripper.tip
     return {
         "robot": sections,

@@ -83,8 +83,7 @@ class Inputs:
     def robot(self, file: str | None, entries: Sequence[Entry] = ()) -> Profile:
         """The profile that --robot names, or the default one, for playing these boards."""
         from solver.plugins.life.formats.plans import profile_in
-        from solver.robot.fitting import sets_start
-        from solver.robot.profile import Profile
+        from solver.robot.profile import Profile, sets_start
 
         if file is None:
             return Profile()
