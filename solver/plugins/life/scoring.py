@@ -6,12 +6,7 @@ from itertools import pairwise
 
 from solver.core.errors import InputError
 from solver.plugins.life.board import Board, as_board, format_size, moves_between
-from solver.plugins.life.regulations import (
-    COMPETITION,
-    USUAL,
-    Regulations,
-    in_force,
-)
+from solver.plugins.life.regulations import COMPETITION, Regulations, in_force
 from solver.plugins.life.rule import Rule
 
 
@@ -38,7 +33,7 @@ def score_round(
     observed: Sequence[Board | str],
     *,
     beeps: Sequence[float] | None = None,
-    rule: Rule | str = USUAL.rule,
+    rule: Rule | str | None = None,
     regulations: Regulations | None = None,
 ) -> Score:
     """Score the boards seen at each beep. `beeps` gives their times, so that late ones earn 0.

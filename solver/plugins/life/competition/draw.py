@@ -13,15 +13,7 @@ from solver.plugins.life.board import Board, Size
 from solver.plugins.life.check import check_board
 from solver.plugins.life.competition.fairness import Candidate, choose_fair, with_early_cutoff
 from solver.plugins.life.competition.starts import legal_pools, listed_pool
-from solver.plugins.life.regulations import (
-    COMPETITION,
-    USUAL,
-    Regulations,
-    amended,
-    as_towers,
-    in_force,
-    said,
-)
+from solver.plugins.life.regulations import COMPETITION, Regulations, amended, as_towers, in_force
 from solver.plugins.life.rule import Rule
 from solver.plugins.life.symmetry import canonical
 from solver.robot.fitting import start_spot
@@ -92,11 +84,11 @@ def draw_boards(
     seed: str | int,
     among: Iterable[Board | str] | None = None,
     towers: tuple[int, int] | int | str | None = None,
-    rule: Rule | str = USUAL.rule,
+    rule: Rule | str | None = None,
     robot: Profile | None = None,
     move_spread: int = 2,
     time_spread: float = 10,
-    max_time: float = USUAL.round_s,
+    max_time: float | None = None,
     regulations: Regulations | None = None,
     progress: Progress = no_progress,
 ) -> Draw:
@@ -113,7 +105,7 @@ def draw_boards(
     from solver.plugins.life.rounds.planning import RoundPlanner
 
     rules, robot = in_force(regulations, rule=rule), robot or Profile()
-    max_time = said(max_time, rules.round_s)
+    max_time = rules.round_s if max_time is None else max_time
     if not 0 < max_time <= rules.round_s:
         raise InputError(f"{argument('max_time')} must lie within the round's {rules.round_s} s")
     words = _plain_seed(str(seed))
