@@ -65,8 +65,8 @@ def named_partition(header: Mapping[str, object], best: Partition) -> Partition:
     )
 
 
-def check_engine(name: str) -> None:
-    if name not in ENGINES:
+def check_engine(name: str | None, search: Search | None = None) -> None:
+    if name is not None and name not in ENGINES:
         raise InputError(f"unknown engine {quoted(name)}; {suggestion(name, ENGINES)}")
 
 

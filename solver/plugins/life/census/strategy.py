@@ -1,10 +1,10 @@
 """Which way to answer a search: by a sample, by one formula, or cube by cube."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +18,8 @@ from solver.plugins.life.census.arrays import Bits
 from solver.plugins.life.census.checkpoint import Checkpoint, header_of
 from solver.plugins.life.census.classes import first_of_their_classes, one_of_each_class
 from solver.plugins.life.census.effort import candidates
-from solver.plugins.life.census.forecast import forecasting
 from solver.plugins.life.census.requirements import kept_symmetries
-from solver.plugins.life.census.runner import Collection, CubeTask, Runner
+from solver.plugins.life.census.runner import Collection, CubeTask, Runner, forecasting
 from solver.plugins.life.census.search import Search, cell_count
 from solver.plugins.life.census.simulation import meets
 
@@ -28,11 +27,16 @@ _SMALL_CENSUS = 10**7  # candidates: up to here, `limit` gives the first boards 
 _FEW = 1000  # boards: up to here, windows beat SAT's cubes on a larger one
 
 
-class Found(NamedTuple):
+@dataclass(frozen=True)
+class Found:
     """Boards in census order, and whether they are all. There may be more than were wanted."""
 
     bits: Bits
     complete: bool
+    effort: float = 0.0
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.bits, self.complete))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,8 +44,9 @@ class Job:
     """A search, and how the caller wants it run."""
 
     search: Search
-    engine: str
+    engine: str | None
     unique: bool
+    objects: bool = False
     limit: int | None
     seed: int | None
     checkpoint: Path | None
@@ -53,6 +58,7 @@ class Job:
 
 
 def find(job: Job) -> Found:
+    job = replace(job, engine=job.engine or engines.SAT)
     if job.limit and job.seed is not None:
         return _sampled(job, job.limit)
     if not job.limit and (remark := engines.advice(job.search, job.engine)):

@@ -30,7 +30,7 @@ class Conflict:
     minimal: bool
 
 
-def find_conflict(search: Search, stop: Stop) -> Conflict:
+def find_conflict(search: Search, stop: Stop, effort: float = 0.0) -> Conflict:
     """Drop each requirement in turn, for good if the others still leave no board."""
     kept, minimal = list(requirements(search)), True
     for candidate in list(kept):
