@@ -12,6 +12,8 @@ MOTIONS = {
     "diagonal": [lambda r, c, h, w: (c, r)],
     "antidiagonal": [lambda r, c, h, w: (w - 1 - c, h - 1 - r)],
 }
+TRANSFORMS = {name: moves[0] for name, moves in MOTIONS.items()}
+TRANSFORMS |= {"rot270": lambda r, c, h, w: (w - 1 - c, r), None: lambda r, c, h, w: (r, c)}
 MOTIONS["mirrors"] = MOTIONS["left-right"] + MOTIONS["top-bottom"]
 MOTIONS["diagonals"] = MOTIONS["diagonal"] + MOTIONS["antidiagonal"]
 MOTIONS["all"] = MOTIONS["mirrors"] + MOTIONS["diagonals"]
@@ -82,6 +84,7 @@ def fits(
     edges="walls",
     shift=(0, 0),
     exact_period=False,
+    transform=None,
 ):
     """Whether a board meets a search. Each pin is a generation and its picture."""
     size = text.count("/") + 1, len(text.split("/")[0])
@@ -95,19 +98,32 @@ def fits(
         if constant and len(life[-1]) != len(life[0]):
             return False
     for early in range(1, period if exact_period else 0):
-        part_way = [amount * early / period for amount in shift]
+        part_way = [amount * early / period for amount in drift(transform, shift)]
         if life[early] in (life[0], slid(life[0], part_way, size, edges)):
             return False
     moves = [max(len(a - b), len(b - a)) for a, b in pairwise(life)]
     return (
         (allow_still or 0 not in moves)
-        and (period is None or life[period] == slid(life[0], shift, size, edges))
+        and (period is None or life[period] == returned(life[0], size, transform, shift, edges))
         and (max_moves is None or all(count <= max_moves for count in moves))
         and all(
             {move(*at, *size) for at in life[0]} == life[0] for move in MOTIONS.get(symmetry, [])
         )
         and all(cells_of(pin) <= life[g] and not cells_of(pin, ".") & life[g] for g, pin in pins)
     )
+
+
+def drift(transform, shift):
+    """How far a period takes a board, on average."""
+    down, right = shift
+    along = {"left-right": (down, 0), "top-bottom": (0, right), None: shift}
+    along["diagonal"] = (down + right) / 2, (down + right) / 2
+    along["antidiagonal"] = (down - right) / 2, (right - down) / 2
+    return along.get(transform, (0, 0))
+
+
+def returned(cells, size, transform, shift, edges):
+    return slid({TRANSFORMS[transform](*at, *size) for at in cells}, shift, size, edges)
 
 
 def slid(cells, shift, size, edges):

@@ -11,6 +11,7 @@ from itertools import pairwise, product, starmap
 from typing import Any, Protocol
 
 from solver.plugins.life.board import Cell, Size, block_at, index_at
+from solver.plugins.life.census.periods import Origins, early_returns, origins
 from solver.plugins.life.census.search import Pin, Search, cell_count, pin_masks, tower_counts
 from solver.plugins.life.regulations import format_towers
 from solver.plugins.life.rule import transition_table
@@ -84,14 +85,16 @@ def requirements(search: Search) -> Iterator[Requirement]:
 
 
 def _returning(search: Search, period: int) -> Iterator[Requirement]:
-    shift = search.shift or (0, 0)
-    label = f"period = {period}" + (f" with shift = {list(shift)}" if any(shift) else "")
     if search.exact_period and period > 1:
-        early = _early_returns(period, shift)
-        kept_by = partial(_keeps_shifts, search, {each for _, each in early})
-        yield Requirement("exact_period = true", partial(no_sooner, search, early), kept_by)
-    kept_by = partial(_keeps_shifts, search, {shift})
-    yield Requirement(label, partial(returns_after, search, period), kept_by)
+        early = early_returns(search)
+        kept_by = partial(_commutes, {sources for _, sources in early})
+        yield Requirement("exact_period = true", partial(no_sooner, early), kept_by)
+    manner = [f"transform = {search.transform}"] if search.transform else []
+    if search.shift and any(search.shift):
+        manner.append(f"shift = {list(search.shift)}")
+    label = f"period = {period}" + (f" with {' and '.join(manner)}" if manner else "")
+    sources = origins(search)
+    yield Requirement(label, partial(returns_after, period, sources), partial(_commutes, [sources]))
 
 
 @lru_cache(maxsize=16)
@@ -144,16 +147,16 @@ def stays_inside(search: Search, life: Timeline) -> None:
                     )
 
 
-def returns_after(search: Search, period: int, life: Timeline) -> None:
-    alike, empty = _overlaid(search, search.shift or (0, 0), life.boards[0], life.boards[period])
+def returns_after(period: int, sources: Origins, life: Timeline) -> None:
+    alike, empty = _overlaid(sources, life.boards[0], life.boards[period])
     _require_alike(life, alike)
     for cell in empty:
         life.require(-cell)
 
 
-def no_sooner(search: Search, returns: Iterable[tuple[int, Cell]], life: Timeline) -> None:
-    for generation, shift in returns:
-        alike, empty = _overlaid(search, shift, life.boards[0], life.boards[generation])
+def no_sooner(returns: Iterable[tuple[int, Origins]], life: Timeline) -> None:
+    for generation, sources in returns:
+        alike, empty = _overlaid(sources, life.boards[0], life.boards[generation])
         life.require(*starmap(life.differ, alike), *empty)
 
 
@@ -175,46 +178,28 @@ def _require_alike(life: Timeline, pairs: Iterable[tuple[Truth, Truth]]) -> None
         life.require(-a, b)
 
 
-def _early_returns(period: int, shift: Cell) -> list[tuple[int, Cell]]:
-    """When and where a board might return too soon: in place, or that far along its way."""
-    if not any(shift):
-        return [(early, shift) for early in range(1, period) if period % early == 0]
-    returns = [(early, (0, 0)) for early in range(1, period)]
-    for early in range(1, period):
-        down, right = shift[0] * early, shift[1] * early
-        if down % period == right % period == 0:
-            returns.append((early, (down // period, right // period)))
-    return returns
-
-
 def _ring(size: Size) -> list[Cell]:
     around = product(range(-1, size[0] + 1), range(-1, size[1] + 1))
     return [place for place in around if index_at(size, *place) is None]
 
 
-def _destinations(search: Search, shift: Cell) -> dict[int, int]:
-    """Where a shift takes each cell that it keeps on the table."""
-    cells, torus = product(*map(range, search.size)), search.edges == "torus"
-    ends = (index_at(search.size, r + shift[0], c + shift[1], torus=torus) for r, c in cells)
-    return {cell: end for cell, end in enumerate(ends) if end is not None}
-
-
 def _overlaid(
-    search: Search, shift: Cell, start: Sequence[Truth], later: Sequence[Truth]
+    sources: Origins, start: Sequence[Truth], later: Sequence[Truth]
 ) -> tuple[list[tuple[Truth, Truth]], list[Truth]]:
-    """The start, shifted, on a later board: the cells that meet, and those that meet none."""
-    ends = _destinations(search, shift)
-    reached = set(ends.values())
+    """Lay the start over a later board. Return the cells that meet, and those that meet none."""
+    ends = {source: cell for cell, source in enumerate(sources) if source is not None}
     unmet = [start[cell] for cell in range(len(start)) if cell not in ends]
-    unmet += [later[cell] for cell in range(len(later)) if cell not in reached]
-    return [(start[cell], later[end]) for cell, end in ends.items()], unmet
+    unmet += [later[cell] for cell, source in enumerate(sources) if source is None]
+    return [(start[cell], later[end]) for cell, end in sorted(ends.items())], unmet
 
 
-def _keeps_shifts(search: Search, shifts: Iterable[Cell], symmetry: Permutation) -> bool:
+def _commutes(maps: Iterable[Origins], symmetry: Permutation) -> bool:
+    """Tell whether the image of a board that returns by each of these maps does so too."""
     return all(
-        ends.get(symmetry[cell]) == symmetry[end]
-        for ends in (_destinations(search, shift) for shift in shifts)
-        for cell, end in ends.items()
+        sources[symmetry[cell]] == symmetry[source]
+        for sources in maps
+        for cell, source in enumerate(sources)
+        if source is not None
     )
 
 

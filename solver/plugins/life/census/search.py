@@ -21,7 +21,13 @@ from solver.plugins.life.regulations import (
     said,
 )
 from solver.plugins.life.rule import Rule, as_rule
-from solver.plugins.life.symmetry import generators, symmetry_name
+from solver.plugins.life.symmetry import (
+    check_transform,
+    generators,
+    keeps_step,
+    symmetry_name,
+    transform_name,
+)
 
 EDGES = ("walls", "plane", "torus")
 ANY_TOWERS = "any"
@@ -61,6 +67,7 @@ class Search:
     exact_period: bool
     shift: Cell | None
     fewest: bool
+    transform: str | None
     regulations: Regulations = field(repr=False, compare=False)
     """They give the defaults, and the boards that are found are played under them."""
 
@@ -82,6 +89,7 @@ class Search:
         exact_period: bool = False,
         shift: Cell | None = None,
         fewest: bool = False,
+        transform: str | None = None,
         regulations: Regulations | None = None,
     ) -> None:
         regulations = in_force(regulations)
@@ -110,6 +118,7 @@ class Search:
             exact_period=exact_period,
             shift=None if shift is None else row_and_column("shift", shift),
             fewest=fewest,
+            transform=None if transform is None else as_transform(transform),
             regulations=regulations,
         )
         _check(self)
@@ -127,6 +136,10 @@ def is_plain(search: Search) -> bool:
     """Whether it is a census like the competition's, whose work grows with its candidates."""
     narrowed = search.period or any(pin.generation for pin in search.pins)
     return search.constant and search.generations > 0 and not narrowed
+
+
+def as_transform(text: object) -> str | None:
+    return None if (name := transform_name(text)) == "none" else name
 
 
 def edges_name(text: str) -> str:
@@ -196,8 +209,25 @@ def _check(search: Search) -> None:
         )
     if search.symmetry is not None:
         generators(search.symmetry, search.size)
+    if search.transform is not None:
+        _check_transform(search, search.transform)
     for number, pin in enumerate(search.pins, 1):
         if pin.generation < 0:
             raise InputError(f"pin {number} is in generation {pin.generation}; they count from 0")
         if pin.generation > search.generations:
             raise InputError(f"pin {number} is in generation {pin.generation}, {beyond}")
+
+
+def _check_transform(search: Search, transform: str) -> None:
+    if search.period is None:
+        raise InputError(
+            "transform needs a period: say after how many generations the board returns"
+        )
+    symmetry, shift = search.symmetry or "none", search.shift or (0, 0)
+    check_transform(transform, symmetry, search.size)
+    if search.edges != "torus" and not keeps_step(symmetry, shift):
+        raise InputError(
+            f"every generation keeps the symmetry '{symmetry}', but the transform '{transform}' "
+            f"with shift = {list(shift)} moves the board off its axis or centre; "
+            "change the shift, or drop the symmetry"
+        )

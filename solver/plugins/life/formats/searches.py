@@ -14,7 +14,7 @@ from solver.core.reading.documents import (
 )
 from solver.core.reading.source import Source
 from solver.plugins.life.board import Cell
-from solver.plugins.life.census.search import ANY_TOWERS, Pin, Search, edges_name
+from solver.plugins.life.census.search import ANY_TOWERS, Pin, Search, as_transform, edges_name
 from solver.plugins.life.formats.regulations import read_size, read_towers
 from solver.plugins.life.regulations import Regulations
 from solver.plugins.life.rule import read_rule
@@ -47,6 +47,7 @@ _SETTINGS: dict[str, Callable[[object], Any]] = {
     "exact_period": as_boolean,
     "shift": _rows_and_columns,
     "fewest": as_boolean,
+    "transform": as_transform,
 }
 _KEYS = ("kind", *_SETTINGS, "pin")
 

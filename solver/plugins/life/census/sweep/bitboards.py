@@ -54,7 +54,8 @@ def sieve_of(search: Search) -> Sieve:
     edges = table & ~first_column, table & ~(first_column << cols - 1)
     most = cells if search.max_moves is None else min(search.max_moves, cells)
     # For each generation, the cells that must be live, dead, and as they started.
-    tests = [[0, 0, table * (number == search.period)] for number in range(search.generations + 1)]
+    period = None if search.transform else search.period  # a transform is left to the simulator
+    tests = [[0, 0, table * (number == period)] for number in range(search.generations + 1)]
     for pin in search.pins:
         fixed, live = pin_masks(pin)
         tests[pin.generation][0] |= live

@@ -55,7 +55,8 @@ class SweepEngine:
         if self.cubes.candidates < _WORTH_COMPILING:
             boards = (heads[:, None, None] | middles[:, None] | tails).ravel()
             return boards[meets(boards, self._search)]
-        return sift(heads, middles, tails, self._search)
+        boards = sift(heads, middles, tails, self._search)
+        return boards[meets(boards, self._search)] if self._search.transform else boards
 
     def _blocks(self) -> Iterator[Block[tuple[int, int]]]:
         """A block's detail is the number of towers in each of the first two groups."""
