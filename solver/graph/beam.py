@@ -65,7 +65,7 @@ class Beam:
         With `detours`, a change that cannot be finished is also tried with a piece moved aside.
         """
         brief = self._brief
-        best = Attempt(State(brief.series[0], self._mover.start), right=brief.pieces)
+        best = Attempt(State(brief.series[0], brief.start), right=brief.pieces)
         beam, led = [best], best
         for index in range(1, len(brief.series)):
             seen: Counter[tuple[int, ...]] = Counter()

@@ -26,7 +26,8 @@ class State(NamedTuple):
 class Mover(Protocol):
     symmetries: Sequence[Symmetry]
     """A whole group, the identity first."""
-    start: int
+    starts: Sequence[int]
+    """The stances from which a route may begin."""
     docks: Sequence[Sequence[int]]
     """For each place, the stances from which a piece is lifted or set down there."""
     turned: Flags

@@ -71,23 +71,23 @@ class Router:
         self._finish = lru_cache(_FINISHES_KEPT)(self._solve)
         self._path = cache(self._follow)
 
-    def cost(self, series: Sequence[int], progress: Progress = no_progress) -> int:
+    def cost(self, series: Sequence[int], start: int, progress: Progress = no_progress) -> int:
         """What the cheapest route from the mover's start costs, or NEVER."""
         for first in reversed(range(len(series) - 1)):
             tail, symmetry = self._canonical(series[first:])
             finish = self._finish(tail)
             progress(len(series) - 1 - first, len(series) - 1)
-        return int(finish.cost(np.array([symmetry.stance[self._mover.start]]), [])[0, 0])
+        return int(finish.cost(np.array([symmetry.stance[start]]), [])[0, 0])
 
     def least_cost(self, before: int, after: int) -> int:
         """What a change costs at least, however the mover and the pieces stand."""
         return int(self._finish(self._canonical((before, after))[0]).costs.min())
 
-    def route(self, series: Sequence[int]) -> list[Leg] | None:
+    def route(self, series: Sequence[int], start: int) -> list[Leg] | None:
         """The cheapest legs from the mover's start, one for each change; None if none exist."""
-        if len(series) > 1 and self.cost(series) >= INFINITE_COST:
+        if len(series) > 1 and self.cost(series, start) >= INFINITE_COST:
             return None
-        legs, stance, turned, whole = [], self._mover.start, 0, self._mover.symmetries[0]
+        legs, stance, turned, whole = [], start, 0, self._mover.symmetries[0]
         while len(series) > 1:
             series, symmetry = self._canonical(series)
             whole = self._combined(whole, symmetry)
@@ -97,12 +97,12 @@ class Router:
             series, stance = series[1:], states[-1].stance
         return legs
 
-    def reached(self, series: Sequence[int]) -> list[list[State]]:
+    def reached(self, series: Sequence[int], start: int) -> list[list[State]]:
         """The states of a series' last change that the start leads to, by the trips made in it.
 
         Turned pieces are not followed, so what is missing here is surely out of reach.
         """
-        stages = [[State(series[0], self._mover.start)]]
+        stages = [[State(series[0], start)]]
         for pair in pairwise(series):
             lowest, symmetry = self._canonical(pair)
             entries = [symmetry.stance[state.stance] for state in stages[-1]]

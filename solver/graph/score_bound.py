@@ -21,6 +21,7 @@ class BudgetedProblem:
     """
 
     series: Sequence[int]
+    start: int
     budget: int
     showing: int
     """What each showing costs."""

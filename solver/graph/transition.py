@@ -40,7 +40,7 @@ class Transition:
         self._place_of = np.full(len(mover.turned), -1)
         for place, docks in enumerate(mover.docks):
             self._place_of[list(docks)] = place
-        starts = {each.stance[mover.start] for each in mover.symmetries}
+        starts = {each.stance[start] for each in mover.symmetries for start in mover.starts}
         self.entries = np.union1d(self._docks(list(places(before))), sorted(starts))
         """Every stance in which the mover may begin."""
 

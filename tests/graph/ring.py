@@ -16,7 +16,7 @@ class Ring:
     cheaper, and pay only 1 for each piece that they pass.
     """
 
-    start = 0
+    start, starts = 0, (0,)
 
     def __init__(self, size, *, symmetric=True, turning=False, unreachable=()):
         self.size, self.priced, ways = size, 0, 1 + turning

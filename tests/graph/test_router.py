@@ -27,10 +27,10 @@ def cost_of(ring, series, legs):
 def test_the_route_is_the_cheapest_of_all_orders(seed, turning):
     ring, series = Ring(9, symmetric=seed % 2, turning=turning), random_series(seed, 9, 4, 5)
     routes = Router(ring)
-    assert cost_of(ring, series, routes.route(series)) == cheapest(ring, series)
-    assert routes.cost(series) == cheapest(ring, series)
+    assert cost_of(ring, series, routes.route(series, 0)) == cheapest(ring, series)
+    assert routes.cost(series, 0) == cheapest(ring, series)
     assert routes.tries_everything(series)
-    assert sum(routes.least_cost(*pair) for pair in pairwise(series)) <= routes.cost(series)
+    assert sum(routes.least_cost(*pair) for pair in pairwise(series)) <= routes.cost(series, 0)
 
 
 def test_pieces_beyond_those_that_may_be_turned_stay_square(monkeypatch):
@@ -38,8 +38,8 @@ def test_pieces_beyond_those_that_may_be_turned_stay_square(monkeypatch):
     ring, dearer = Ring(9, turning=True), 0
     for seed in range(10):
         series, routes = random_series(seed, 9, 5, 5), Router(ring)
-        cost = cost_of(ring, series, routes.route(series))
-        assert cheapest(ring, series) <= cost == routes.cost(series)
+        cost = cost_of(ring, series, routes.route(series, 0))
+        assert cheapest(ring, series) <= cost == routes.cost(series, 0)
         if cost > cheapest(ring, series):
             assert not routes.tries_everything(series)
             dearer += 1
@@ -50,26 +50,26 @@ def test_a_route_does_not_depend_on_what_was_routed_before():
     ring = Ring(9, turning=True)
     shared = Router(ring)
     for series in map(random_series, range(10)):
-        assert shared.route(series) == Router(ring).route(series)
+        assert shared.route(series, 0) == Router(ring).route(series, 0)
 
 
 def test_symmetric_and_repeated_changes_are_priced_once():
     ring = Ring(9)
     routes = Router(ring)
-    routes.route([0b011, 0b110, 0b011, 0b110])
-    routes.route([0b0110000, 0b1100000])
+    routes.route([0b011, 0b110, 0b011, 0b110], 0)
+    routes.route([0b0110000, 0b1100000], 0)
     assert ring.priced == 1
 
 
 def test_no_route_where_a_piece_cannot_be_reached():
     routes, series = Router(Ring(6, symmetric=False, unreachable={2})), [0b101, 0b110, 0b011]
-    assert routes.route(series) is None
-    assert routes.reached(series) == [[(0b110, 1)], [], []]
+    assert routes.route(series, 0) is None
+    assert routes.reached(series, 0) == [[(0b110, 1)], [], []]
 
 
 def test_a_change_too_large_for_every_order_is_routed_but_not_proven():
     moves = EVERY_ORDER_UP_TO + 1
     ring, series = Ring(2 * moves, symmetric=False), [(1 << moves) - 1, (1 << moves) - 1 << moves]
     routes = Router(ring)
-    assert cost_of(ring, series, routes.route(series)) == routes.cost(series)
+    assert cost_of(ring, series, routes.route(series, 0)) == routes.cost(series, 0)
     assert not routes.tries_everything(series)

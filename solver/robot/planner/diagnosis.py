@@ -24,10 +24,10 @@ class Blocked:
 class Diagnosis:
     """Of a series whose last change is the first that cannot be made."""
 
-    def __init__(self, trips: Trips, router: Router, series: Sequence[int]) -> None:
+    def __init__(self, trips: Trips, router: Router, series: Sequence[int], start: int) -> None:
         self._trips, self._router, self._series = trips, router, series
         self._before, self._after = series[-2:]
-        self._stages = [stage for stage in router.reached(series) if stage]
+        self._stages = [stage for stage in router.reached(series, start) if stage]
         self._name = trips.lattice.table.name
 
     def blocked(self) -> Blocked:
@@ -85,7 +85,10 @@ class Diagnosis:
     def _boxed_in(self, trips: int) -> tuple[int, str] | None:
         """Whether every order ends after so many trips, with no way out."""
         states = self._stages[-1]
-        outside = [self._trips.start, *range(self._trips.lattice.headings)]  # and the first corner
+        outside = [
+            *self._trips.starts,
+            *range(self._trips.lattice.headings),
+        ]  # and the first corner
         if trips != len(self._stages) - 1 or any(
             self._connects(standing, [stance], outside, loaded=False) for standing, stance in states
         ):

@@ -30,6 +30,7 @@ class Lanes:
         footprints: list[Footprint],
         *,
         tight: bool,
+        starts: Iterable[Pose],
         through: Iterable[Pose],
     ) -> None:
         """`tight` adds those around the grid. Lanes `through` given poses have no mirror image."""
@@ -37,7 +38,7 @@ class Lanes:
         """The main lanes are this far apart: through the cells' centres, and between them."""
         self.room = self.units(profile.table.room_mm)
         self.width, self.height = (2 * self.half * (each - 1) for each in (table.cols, table.rows))
-        places = [profile.start.x_mm, profile.start.y_mm]
+        places = [mm for pose in starts for mm in (pose.x_mm, pose.y_mm)]
         if tight:
             places += [-mm for each in footprints for mm in _tightest(each, table)]
             places.append(-profile.gripper.reach_mm)

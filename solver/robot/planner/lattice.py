@@ -57,6 +57,7 @@ class Lattice:
         *,
         tight: bool = True,
         turning: bool = False,
+        starts: Iterable[Pose] = (),
         through: Iterable[Pose] = (),
     ) -> None:
         """`turning` offers the diagonal docks, which turn towers. For the rest, see `Lanes`."""
@@ -66,7 +67,10 @@ class Lattice:
         self.headings = len(self._compass)
         self._degrees = 360 // self.headings
         footprints = [self._footprint(loaded=each, discs=turning) for each in (False, True)]
-        self._lanes = lanes = Lanes(profile, table, footprints, tight=tight, through=through)
+        starts = [profile.start.pose, *starts]
+        self._lanes = lanes = Lanes(
+            profile, table, footprints, tight=tight, starts=starts, through=through
+        )
         self._centres: list[_Point] = [
             (2 * lanes.half * col, 2 * lanes.half * row)
             for row, col in product(range(table.rows), range(table.cols))
@@ -78,8 +82,8 @@ class Lattice:
         self._at = np.array([complex(*point) for point in self._points]) / UNITS_PER_MM
         self.size = len(self._points) * self.headings
 
-        x, y, heading = profile.start.pose
-        self.start = self._pose((lanes.units(x), lanes.units(y)), int(heading) // self._degrees)
+        self.starts = list(map(self.index, starts))
+        self.start = self.starts[0]
         self.docks = [[self._pose(at, heading) for heading, at in each.items()] for each in docks]
         """For each cell, the poses that have its centre in the gripper."""
         self.diagonal = np.arange(self.size) * self._degrees % 90 != 0
@@ -99,6 +103,10 @@ class Lattice:
         point, heading = divmod(index, self.headings)
         x, y = self._points[point]
         return Pose(tidy(x / UNITS_PER_MM), tidy(y / UNITS_PER_MM), heading * self._degrees)
+
+    def index(self, pose: Pose) -> int:
+        point = self._lanes.units(pose.x_mm), self._lanes.units(pose.y_mm)
+        return self._pose(point, int(pose.heading_deg) % 360 // self._degrees)
 
     def step(self, origin: int, fan: int, goal: int) -> Step:
         if fan in (RIGHT, LEFT):

@@ -35,14 +35,19 @@ class PartialPlanner:
         self._router, self._drafter, self._lattice = router, drafter, trips.lattice
         self._fares = TripCostCache(trips)
 
-    def brief(self, series: Sequence[int], limit_s: float, earns: Earns) -> BudgetedProblem:
+    def brief(
+        self, series: Sequence[int], start: int, limit_s: float, earns: Earns
+    ) -> BudgetedProblem:
         budget = int(min(limit_s * TICKS_PER_SECOND, INFINITE_COST - 1))
-        return BudgetedProblem(series, budget, self._lattice.ticks(BEEP), earns)
+        return BudgetedProblem(series, start, budget, self._lattice.ticks(BEEP), earns)
 
     def drafts(self, brief: BudgetedProblem, bound: int) -> Iterator[Draft]:
         """Good rounds that fit. One is no worse than the most whole generations that do."""
-        blocked = self._router.cost(brief.series) >= INFINITE_COST
-        opening = [leg.real_states() for leg in self._router.route(self._whole_part(brief)) or ()]
+        blocked = self._router.cost(brief.series, brief.start) >= INFINITE_COST
+        opening = [
+            leg.real_states()
+            for leg in self._router.route(self._whole_part(brief), brief.start) or ()
+        ]
         typical, limit_s = self._typical_moves(brief.series), brief.budget / TICKS_PER_SECOND
         most = 0
         for pace in PACES:
@@ -55,14 +60,14 @@ class PartialPlanner:
                 over = math.ceil((draft.seconds - limit_s) * TICKS_PER_SECOND)
                 brief = replace(brief, budget=attempt.cost - over)
             most = max(most, attempt.earned)
-            yield self._polished(brief.series[0], draft) if attempt.earned == most else draft
+            yield self._polished(brief, draft) if attempt.earned == most else draft
             has_time = attempt.cost + _MOVES_TO_SPARE * max(typical) < brief.budget
             if most >= bound or (blocked and has_time):
                 return
 
-    def _polished(self, first: int, draft: Draft) -> Draft:
+    def _polished(self, brief: BudgetedProblem, draft: Draft) -> Draft:
         """The quickest way to show the same arrangements."""
-        legs = self._router.route([first, *draft.shown])
+        legs = self._router.route([brief.series[0], *draft.shown], brief.start)
         exact = self._drafter.of_route(legs) if legs else draft
         return min(draft, exact, key=lambda each: each.seconds)
 
@@ -87,7 +92,7 @@ class PartialPlanner:
 
         most = ScoreBound(brief, least).most(0, brief.pieces, brief.budget)
         beeps = (len(series) - 1) * brief.showing
-        overruns = brief.budget - beeps < self._router.cost(series) < INFINITE_COST
+        overruns = brief.budget - beeps < self._router.cost(series, brief.start) < INFINITE_COST
         if overruns and self._router.tries_everything(series):
             return min(most, (len(series) - 1) * brief.earns(brief.pieces, brief.pieces) - 1)
         return most
@@ -97,7 +102,9 @@ class PartialPlanner:
         fits, fails = 0, len(brief.series)
         while fails - fits > 1:
             middle = (fits + fails) // 2
-            cost = self._router.cost(brief.series[: middle + 1]) + middle * brief.showing
+            cost = (
+                self._router.cost(brief.series[: middle + 1], brief.start) + middle * brief.showing
+            )
             fits, fails = (middle, fails) if cost <= brief.budget else (fits, middle)
         return brief.series[: fits + 1]
 

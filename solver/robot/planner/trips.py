@@ -16,7 +16,8 @@ class Trips:
     """Prices trips by searching the lattice, and spells them out as steps."""
 
     def __init__(self, lattice: Lattice) -> None:
-        self.lattice, self.start, self.turned = lattice, lattice.start, lattice.turned
+        self.lattice, self.turned = lattice, lattice.turned
+        self.starts: Sequence[int] = lattice.starts
         self.mirrors = lattice.symmetries()
         self.symmetries: Sequence[Symmetry] = list(self.mirrors)
         self.docks: Sequence[Sequence[int]] = lattice.docks

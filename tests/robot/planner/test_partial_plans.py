@@ -22,7 +22,7 @@ def test_a_search_that_ignores_the_bound_never_beats_it(diagonals):
     )
     for limit_s in range(4, 44, 4):
         series = [sum(1 << cell for cell in dice.sample(range(6), 3)) for _ in range(5)]
-        brief = salvage.brief(series, limit_s, min)
+        brief = salvage.brief(series, trips.lattice.start, limit_s, min)
         most = max(brief.earned(draft.shown) for draft in salvage.drafts(brief, math.inf))
         assert most <= salvage.bound(brief)
         met += most == salvage.bound(brief)

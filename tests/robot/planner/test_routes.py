@@ -23,7 +23,9 @@ TRACKING = {"mode": "track"}  # such a robot keeps to the main lanes, which are 
 
 def plan(robot, table, series):
     planner = Planner(robot, table)
-    return planner.whole(series) or planner.obstacle(series, math.inf)
+    return planner.whole(series, robot.start.pose) or planner.obstacle(
+        series, robot.start.pose, math.inf
+    )
 
 
 def assert_clean(robot, table, series, route):

@@ -1,9 +1,10 @@
 """Plans the round of one board, or of many."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from solver.core.errors import InputError, SettingError, warn
 from solver.core.limits import MAX_MOVES_IN_A_GENERATION, MAX_PLANNED_SIDE, check_limit
@@ -18,6 +19,7 @@ from solver.robot.planner.cures import cures
 from solver.robot.planner.routes import Planner, Route
 from solver.robot.profile import Profile
 from solver.robot.simulator.world import simulate
+from solver.robot.steps import Pose, Step
 from solver.robot.table import Table
 
 _WORTH_A_WARNING_S = 60
@@ -86,29 +88,56 @@ def plan_rounds(
     return tuple(found[board] for board in starts)
 
 
+class Opening(NamedTuple):
+    """What the robot does before it sets out for the first tower, such as a scan of the board."""
+
+    pose: Pose
+    """Where it ends: the robot's start spot, or one of the `starts` of the `RoundPlanner`."""
+    seconds: float = 0
+    steps: tuple[Step, ...] = ()
+
+
 class RoundPlanner:
     """Plans board after board for one robot, sharing the work between them."""
 
     def __init__(
-        self, robot: Profile, regulations: Regulations, *, generations: int | None = None
+        self,
+        robot: Profile,
+        regulations: Regulations,
+        *,
+        generations: int | None = None,
+        starts: Iterable[Pose] = (),
     ) -> None:
+        """`starts` are the poses, square to the grid, at which an `Opening` may end."""
         most = regulations.generations
         self._generations = most if generations is None else generations
         if not 1 <= self._generations <= most:
             raise InputError(f"a round has 1 to {most} generations, not {generations}")
-        self._regulations, self._table = regulations, table_of(regulations)
-        self._robot = fitted(robot, self._table, regulations.start)
+        self._regulations, self.table = regulations, table_of(regulations)
+        self.robot = fitted(robot, self.table, regulations.start)
+        self._starts = list(starts)
+        self._no_opening = Opening(self.robot.start.pose)
         self._series, self._obstacle = cache(self._evolve), cache(self._find_obstacle)
-        _check_start(self._table, self._robot)
+        _check_start(self.table, self.robot)
 
     @cached_property
     def _planner(self) -> Planner:
-        return Planner(self._robot, self._table)
+        return Planner(self.robot, self.table, self._starts)
 
     def full_seconds(self, board: Board) -> float | None:
         """What a board's whole round takes, however long that is; None where it has no plan."""
-        route = None if self._obstacle(board) else self._planner.whole(self._series(board))
+        route = (
+            None
+            if self._obstacle(board)
+            else self._planner.whole(self._series(board), self.robot.start.pose)
+        )
         return None if route is None else round(route.seconds, 3)
+
+    def seconds_from(self, board: Board, poses: Iterable[Pose]) -> list[float]:
+        """What the whole round takes from each of some `starts`; infinity where it has no plan."""
+        if self._obstacle(board):
+            return [math.inf for _ in poses]
+        return [self._planner.seconds_from(self._series(board), pose) for pose in poses]
 
     def plan_alone(self, board: Board, *, partial: bool, progress: Progress) -> Plan | NoPlanError:
         """A refusal also names the settings that would cure it, which takes longer."""
@@ -117,15 +146,20 @@ class RoundPlanner:
             return result
 
         def works(robot: Profile) -> bool:
-            return Planner(robot, self._table).can_build(self._series(board))
+            return Planner(robot, self.table).can_build(self._series(board), self.robot.start.pose)
 
-        if not (found := " or ".join(cures(self._robot, self._table, works))):
+        if not (found := " or ".join(cures(self.robot, self.table, works))):
             return result
         reason = f"{result.reason}; it builds every generation with {found}"
         return NoPlanError(board, result.generation, result.cell, reason, proven=result.proven)
 
     def plans(
-        self, boards: Sequence[Board], *, partial: bool = False, progress: Progress = no_progress
+        self,
+        boards: Sequence[Board],
+        *,
+        openings: Mapping[Board, Opening] | None = None,
+        partial: bool = False,
+        progress: Progress = no_progress,
     ) -> Iterator[Plan | NoPlanError]:
         """Those that are cut down come last. `progress` follows each search for each board."""
         yield from filter(None, map(self._obstacle, boards))
@@ -133,14 +167,16 @@ class RoundPlanner:
             rounds := {each: self._series(each) for each in boards if not self._obstacle(each)}
         ):
             return
-        planner, limit_s = self._planner, self._regulations.round_s
+        planner, round_s = self._planner, self._regulations.round_s
+        openings = dict.fromkeys(rounds, self._no_opening) | dict(openings or {})
         _warn_if_slow("planning", planner.work_seconds(rounds.values()))
         problems: dict[Board, str | None] = {}
         for board, series in rounds.items():
-            route = planner.whole(series, progress)
+            start, limit_s = openings[board].pose, max(0, round_s - openings[board].seconds)
+            route = planner.whole(series, start, progress)
             if route and route.seconds <= limit_s:
-                yield self._as_plan(board, route, None)
-            elif route or not (block := planner.obstacle(series, limit_s)):
+                yield self._as_plan(board, openings[board], route, None)
+            elif route or not (block := planner.obstacle(series, start, limit_s)):
                 problems[board] = None
             elif partial:
                 problems[board] = f"generation {block.generation}: {block.reason}"
@@ -150,21 +186,22 @@ class RoundPlanner:
         seconds = planner.salvage_seconds(len(problems) * self._generations)
         _warn_if_slow("finding the best scores for rounds that cannot be whole", seconds)
         for board, problem in problems.items():
-            route = planner.salvage(rounds[board], limit_s, _towers_counted, progress)
-            yield self._as_plan(board, route, problem)
+            start, limit_s = openings[board].pose, max(0, round_s - openings[board].seconds)
+            route = planner.salvage(rounds[board], start, limit_s, _towers_counted, progress)
+            yield self._as_plan(board, openings[board], route, problem)
 
-    def _as_plan(self, board: Board, route: Route, problem: str | None) -> Plan:
+    def _as_plan(self, board: Board, opening: Opening, route: Route, problem: str | None) -> Plan:
         regulations, observed = self._regulations, [Board(*board.size, at) for at in route.shown]
         return Plan(
             board=board,
             rule=regulations.rule,
             regulations=regulations,
-            robot=self._robot,
-            steps=route.steps,
-            seconds=round(route.seconds, 3),
+            robot=self.robot,
+            steps=opening.steps + route.steps,
+            seconds=round(opening.seconds + route.seconds, 3),
             score=score_round(board, observed, regulations=regulations).total,
             optimal=route.optimal,
-            full_seconds=round(route.full_seconds, 3),
+            full_seconds=round(opening.seconds + route.full_seconds, 3),
             score_bound=None if route.bound is None else route.bound * regulations.points,
             problem=problem,
         )
@@ -174,7 +211,7 @@ class RoundPlanner:
 
     def _find_obstacle(self, board: Board) -> NoPlanError | None:
         """What rules a plan out before any search."""
-        if fault := simulate(self._robot, self._table, board.bits, ()).fault:
+        if fault := simulate(self.robot, self.table, board.bits, ()).fault:
             return NoPlanError(board, 0, None, f"start.x_mm, start.y_mm: there, {fault.reason}")
         for generation, (before, after) in enumerate(pairwise(self._series(board)), 1):
             if after.bit_count() != board.towers:
