@@ -14,7 +14,7 @@ import numpy as np
 from solver.core import machine_code
 from solver.graph import INFINITE_COST, Flags, Numbers, State, occupancy
 from solver.robot.planner.lattice import Lattice
-from solver.robot.steps import Step
+from solver.robot.steps import Pose, Step
 
 _AT_ONCE = 63
 _POSE_BITS = 21  # a key is a time above a pose, above a bit for whether a turn led to it
@@ -55,10 +55,18 @@ class Dijkstra:
                 return ticks
             self._queue = np.empty(4 * len(self._queue), np.int64)
 
-    def steps(self, origin: State, goal: int) -> tuple[Step, ...]:
-        """The quickest way to a pose that is known to be in reach."""
+    def way(self, origin: Pose, goal: Pose, occupied: int) -> tuple[Step, ...] | None:
+        """Return the quickest steps between two poses; None if the lattice has no way."""
+        lattice = self._lattice
+        if origin not in lattice or goal not in lattice:
+            return None
+        return self.steps(State(occupied, lattice.index(origin)), lattice.index(goal))
+
+    def steps(self, origin: State, goal: int) -> tuple[Step, ...] | None:
         standing = occupancy([origin.standing], len(self._lattice.docks))
-        self.times(standing, np.array([origin.stance]), np.array([goal]), np.ones((1, 1), np.bool_))
+        ends = np.array([origin.stance]), np.array([goal])
+        if self.times(standing, *ends, np.ones((1, 1), np.bool_))[0, 0] == INFINITE_COST:
+            return None
         steps = []
         while goal != origin.stance:
             pose, fan = divmod(int(self._came_by[goal]), 4)

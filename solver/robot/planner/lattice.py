@@ -96,6 +96,20 @@ class Lattice:
         self.fan_ticks = self._link(docks)
         self.sweeps = {loaded: self._sweeps(loaded=loaded) for loaded in (False, True)}
 
+    @property
+    def xs(self) -> list[float]:
+        """Where the lanes that run down the table lie, in mm."""
+        return [tidy(x / UNITS_PER_MM) for x in sorted(self._lanes.xs)]
+
+    @property
+    def ys(self) -> list[float]:
+        """Where the lanes that run across the table lie, in mm."""
+        return [tidy(y / UNITS_PER_MM) for y in sorted(self._lanes.ys)]
+
+    def __contains__(self, pose: Pose) -> bool:
+        point = self._lanes.units(pose.x_mm), self._lanes.units(pose.y_mm)
+        return point in self._index and pose.heading_deg % self._degrees == 0
+
     def ticks(self, step: Step) -> int:
         return round(self.profile.seconds(step) * TICKS_PER_SECOND)
 

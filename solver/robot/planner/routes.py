@@ -26,7 +26,7 @@ _SECONDS_TO_SALVAGE = 2e-5  # one generation
 class Route:
     steps: tuple[Step, ...]
     seconds: float
-    shown: tuple[int, ...]
+    signalled: tuple[int, ...]
     """The arrangement at each beep."""
     optimal: bool
     """Every generation is built, and no plan in the model is quicker."""
@@ -59,14 +59,14 @@ class Planner:
         self._profile, self._table, self._starts = profile, table, list(starts)
         self._drivers = cache(self._make_drivers)
 
-    def work_seconds(self, rounds: Iterable[Sequence[int]]) -> float:
+    def estimate_full(self, rounds: Iterable[Sequence[int]]) -> float:
         """Roughly how long these rounds take to plan."""
         listed = list(rounds)
         drivers = self._first_drivers
         poses = (each.router.searches(listed) * each.trips.lattice.size for each in drivers)
         return sum(poses) * _SECONDS_TO_SEARCH
 
-    def salvage_seconds(self, generations: int) -> float:
+    def estimate_partial(self, generations: int) -> float:
         """The same for `salvage`, on rounds with this many generations in all."""
         drivers = self._first_drivers
         return sum(each.trips.lattice.size for each in drivers) * generations * _SECONDS_TO_SALVAGE
@@ -82,7 +82,7 @@ class Planner:
         beeps = (len(series) - 1) * self._profile.hub.beep_s
         return ticks / TICKS_PER_SECOND + beeps if ticks < INFINITE_COST else math.inf
 
-    def whole(
+    def full_round(
         self, series: Sequence[int], start: Pose, progress: Progress = no_progress
     ) -> Route | None:
         """From `series[0]`, build each later arrangement; all hold equally many towers."""
@@ -96,7 +96,7 @@ class Planner:
         proven = not squares and all(each.router.tries_everything(series) for each in drivers)
         return Route(best.steps, best.seconds, best.shown, proven, best.seconds)
 
-    def obstacle(self, series: Sequence[int], start: Pose, limit_s: float) -> Blocked | None:
+    def diagnose(self, series: Sequence[int], start: Pose, limit_s: float) -> Blocked | None:
         """What stops a round that cannot be built, unless its time runs out before that."""
         lengths = range(2, len(series) + 1)
         length = lengths[
@@ -116,7 +116,7 @@ class Planner:
             driver.trips, driver.router, series[:length], driver.trips.lattice.index(start)
         ).blocked()
 
-    def salvage(
+    def partial_round(
         self,
         series: Sequence[int],
         start: Pose,
@@ -140,7 +140,7 @@ class Planner:
         if best.shown == tuple(series[1:]):
             return Route(best.steps, best.seconds, best.shown, False, best.seconds)
         bound = max(bound, brief.earned(best.shown))
-        full_seconds = whole.seconds if (whole := self.whole(series, start)) else math.inf
+        full_seconds = whole.seconds if (whole := self.full_round(series, start)) else math.inf
         return Route(best.steps, best.seconds, best.shown, False, full_seconds, bound)
 
     @property

@@ -48,4 +48,6 @@ class Trips:
         if mirrored:
             return tuple(step.mirrored() for step in self._trip(origin, goal, False))
         loaded = goal.standing > origin.standing
-        return *self._search[loaded].steps(origin, goal.stance), RELEASE if loaded else GRAB
+        steps = self._search[loaded].steps(origin, goal.stance)
+        assert steps is not None
+        return *steps, RELEASE if loaded else GRAB

@@ -23,7 +23,7 @@ TRACKING = {"mode": "track"}  # such a robot keeps to the main lanes, which are 
 
 def plan(robot, table, series):
     planner = Planner(robot, table)
-    return planner.whole(series, robot.start.pose) or planner.obstacle(
+    return planner.full_round(series, robot.start.pose) or planner.diagnose(
         series, robot.start.pose, math.inf
     )
 

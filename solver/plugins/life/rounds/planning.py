@@ -10,12 +10,12 @@ from solver.core.errors import InputError, SettingError, warn
 from solver.core.limits import MAX_MOVES_IN_A_GENERATION, MAX_PLANNED_SIDE, check_limit
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.life.board import Board, Size, as_board
-from solver.plugins.life.regulations import USUAL, Regulations, in_force, said, table_of
+from solver.plugins.life.regulations import Regulations, in_force, table_of
 from solver.plugins.life.rounds.plan import NoPlanError, Plan
 from solver.plugins.life.rule import Rule
 from solver.plugins.life.scoring import points_for, score_round
 from solver.robot.fitting import fitted
-from solver.robot.planner.cures import cures
+from solver.robot.planner.diagnosis import suggest_fixes
 from solver.robot.planner.routes import Planner, Route
 from solver.robot.profile import Profile
 from solver.robot.simulator.world import simulate
@@ -29,15 +29,15 @@ def plan_round(
     board: Board | str,
     *,
     robot: Profile | None = None,
-    rule: Rule | str = USUAL.rule,
-    generations: int = USUAL.generations,
+    rule: Rule | str | None = None,
+    generations: int | None = None,
     regulations: Regulations | None = None,
     partial: bool = False,
 ) -> Plan:
-    """The quickest perfect round or, if that overruns, the best score found that fits.
+    """Plan the quickest perfect round or, if that overruns, the best score found that fits.
 
     Where the robot cannot build a generation at all, it raises `NoPlanError`, or with `partial`
-    gives the best score found.
+    gives the best score found. `rule` and `generations` default to those of the regulations.
 
     >>> plan = plan_round("...../...../.###./...../.....")
     >>> plan.score, plan.moves, plan.optimal
@@ -62,30 +62,33 @@ def plan_rounds(
     boards: Iterable[Board | str],
     *,
     robot: Profile | None = None,
-    rule: Rule | str = USUAL.rule,
-    generations: int = USUAL.generations,
+    rule: Rule | str | None = None,
+    generations: int | None = None,
     regulations: Regulations | None = None,
     partial: bool = False,
     progress: Progress = no_progress,
 ) -> tuple[Plan | NoPlanError, ...]:
-    """As `plan_round` for each board, but far quicker; an error is returned in its plan's place."""
-    starts = list(map(as_board, boards))
+    """Plan each board as `plan_round` does, but far more quickly.
+
+    Where a board has no plan, its `NoPlanError` is returned in the plan's place.
+    """
+    parsed = list(map(as_board, boards))
 
     @cache
     def planner(size: Size) -> RoundPlanner:
         own = in_force(regulations, rule=rule, size=size)
-        return RoundPlanner(robot or Profile(), own, generations=said(generations, own.generations))
+        return RoundPlanner(robot or Profile(), own, generations=generations)
 
-    if len(starts) == 1:
-        return (planner(starts[0].size).plan_alone(starts[0], partial=partial, progress=progress),)
+    if len(parsed) == 1:
+        return (planner(parsed[0].size).plan_alone(parsed[0], partial=partial, progress=progress),)
     found: dict[Board, Plan | NoPlanError] = {}
-    distinct = dict.fromkeys(starts)
-    for size in dict.fromkeys(board.size for board in starts):
+    distinct = dict.fromkeys(parsed)
+    for size in dict.fromkeys(board.size for board in parsed):
         alike = [board for board in distinct if board.size == size]
         for result in planner(size).plans(alike, partial=partial):
             found[result.board] = result
             progress(len(found), len(distinct))
-    return tuple(found[board] for board in starts)
+    return tuple(found[board] for board in parsed)
 
 
 class Opening(NamedTuple):
@@ -98,7 +101,11 @@ class Opening(NamedTuple):
 
 
 class RoundPlanner:
-    """Plans board after board for one robot, sharing the work between them."""
+    """Plans board after board for one robot, and shares the work between them.
+
+    This is where Life meets the robot's planner, to which a board's generations are merely
+    arrangements of towers to build.
+    """
 
     def __init__(
         self,
@@ -113,44 +120,45 @@ class RoundPlanner:
         self._generations = most if generations is None else generations
         if not 1 <= self._generations <= most:
             raise InputError(f"a round has 1 to {most} generations, not {generations}")
-        self._regulations, self.table = regulations, table_of(regulations)
+        self._regulations, self._starts = regulations, list(starts)
+        self.table = table_of(regulations)
         self.robot = fitted(robot, self.table, regulations.start)
-        self._starts = list(starts)
-        self._no_opening = Opening(self.robot.start.pose)
-        self._series, self._obstacle = cache(self._evolve), cache(self._find_obstacle)
-        _check_start(self.table, self.robot)
+        self._arrangements = cache(self._evolve)
+        self._early_refusal = cache(self._refuse_without_search)
+        _check_table_and_start(self.table, self.robot)
 
     @cached_property
     def _planner(self) -> Planner:
         return Planner(self.robot, self.table, self._starts)
 
     def full_seconds(self, board: Board) -> float | None:
-        """What a board's whole round takes, however long that is; None where it has no plan."""
-        route = (
-            None
-            if self._obstacle(board)
-            else self._planner.whole(self._series(board), self.robot.start.pose)
-        )
+        """Return what a board's whole round takes, even if it overruns; None if it has no plan."""
+        if self._early_refusal(board):
+            return None
+        route = self._planner.full_round(self._arrangements(board), self.robot.start.pose)
         return None if route is None else round(route.seconds, 3)
 
     def seconds_from(self, board: Board, poses: Iterable[Pose]) -> list[float]:
-        """What the whole round takes from each of some `starts`; infinity where it has no plan."""
-        if self._obstacle(board):
+        """Return what the whole round takes from each of some `starts`; infinity if it has no plan.
+
+        This only looks up costs, so it is far quicker than a plan. It leaves out squaring stops.
+        """
+        if self._early_refusal(board):
             return [math.inf for _ in poses]
-        return [self._planner.seconds_from(self._series(board), pose) for pose in poses]
+        return [self._planner.seconds_from(self._arrangements(board), pose) for pose in poses]
 
     def plan_alone(self, board: Board, *, partial: bool, progress: Progress) -> Plan | NoPlanError:
-        """A refusal also names the settings that would cure it, which takes longer."""
+        """Plan one board. A refusal also names settings that would lift it, which takes longer."""
         [result] = self.plans([board], partial=partial, progress=progress)
         if isinstance(result, Plan) or result.cell is None:
             return result
 
-        def works(robot: Profile) -> bool:
-            return Planner(robot, self.table).can_build(self._series(board), self.robot.start.pose)
+        def can_build(robot: Profile) -> bool:
+            return Planner(robot, self.table).can_build(self._arrangements(board), robot.start.pose)
 
-        if not (found := " or ".join(cures(self.robot, self.table, works))):
+        if not (fixes := list(suggest_fixes(self.robot, self.table, can_build))):
             return result
-        reason = f"{result.reason}; it builds every generation with {found}"
+        reason = f"{result.reason}; it builds every generation with {' or '.join(fixes)}"
         return NoPlanError(board, result.generation, result.cell, reason, proven=result.proven)
 
     def plans(
@@ -161,37 +169,52 @@ class RoundPlanner:
         partial: bool = False,
         progress: Progress = no_progress,
     ) -> Iterator[Plan | NoPlanError]:
-        """Those that are cut down come last. `progress` follows each search for each board."""
-        yield from filter(None, map(self._obstacle, boards))
-        if not (
-            rounds := {each: self._series(each) for each in boards if not self._obstacle(each)}
-        ):
+        """Yield a plan or a refusal for each board. The plans that are cut down come last.
+
+        A board's plan begins with its opening, if it has one, whose time counts against the
+        round's. `progress` runs from start to end for each search on each board.
+        """
+        yield from filter(None, map(self._early_refusal, boards))
+        playable = [board for board in dict.fromkeys(boards) if not self._early_refusal(board)]
+        if not playable:
             return
-        planner, round_s = self._planner, self._regulations.round_s
-        openings = dict.fromkeys(rounds, self._no_opening) | dict(openings or {})
-        _warn_if_slow("planning", planner.work_seconds(rounds.values()))
-        problems: dict[Board, str | None] = {}
-        for board, series in rounds.items():
-            start, limit_s = openings[board].pose, max(0, round_s - openings[board].seconds)
-            route = planner.whole(series, start, progress)
+        planner = self._planner
+        openings = dict.fromkeys(playable, Opening(self.robot.start.pose)) | dict(openings or {})
+        _warn_if_slow("planning", planner.estimate_full(map(self._arrangements, playable)))
+
+        # The boards to cut down, each with what blocks it, or None if it only runs out of time.
+        to_cut_down: dict[Board, str | None] = {}
+        for board in playable:
+            arrangements, opening = self._arrangements(board), openings[board]
+            limit_s = self._time_left(opening)
+            route = planner.full_round(arrangements, opening.pose, progress)
             if route and route.seconds <= limit_s:
-                yield self._as_plan(board, openings[board], route, None)
-            elif route or not (block := planner.obstacle(series, start, limit_s)):
-                problems[board] = None
+                yield self._as_plan(board, opening, route, None)
+            elif route or not (blocked := planner.diagnose(arrangements, opening.pose, limit_s)):
+                to_cut_down[board] = None
             elif partial:
-                problems[board] = f"generation {block.generation}: {block.reason}"
+                to_cut_down[board] = f"generation {blocked.generation}: {blocked.reason}"
             else:
-                cell = divmod(block.cell, board.cols)
-                yield NoPlanError(board, block.generation, cell, block.reason, proven=block.proven)
-        seconds = planner.salvage_seconds(len(problems) * self._generations)
+                cell = divmod(blocked.cell, board.cols)
+                yield NoPlanError(
+                    board, blocked.generation, cell, blocked.reason, proven=blocked.proven
+                )
+
+        seconds = planner.estimate_partial(len(to_cut_down) * self._generations)
         _warn_if_slow("finding the best scores for rounds that cannot be whole", seconds)
-        for board, problem in problems.items():
-            start, limit_s = openings[board].pose, max(0, round_s - openings[board].seconds)
-            route = planner.salvage(rounds[board], start, limit_s, _towers_counted, progress)
-            yield self._as_plan(board, openings[board], route, problem)
+        for board, problem in to_cut_down.items():
+            arrangements, opening = self._arrangements(board), openings[board]
+            route = planner.partial_round(
+                arrangements, opening.pose, self._time_left(opening), _towers_counted, progress
+            )
+            yield self._as_plan(board, opening, route, problem)
+
+    def _time_left(self, opening: Opening) -> float:
+        return max(0, self._regulations.round_s - opening.seconds)
 
     def _as_plan(self, board: Board, opening: Opening, route: Route, problem: str | None) -> Plan:
-        regulations, observed = self._regulations, [Board(*board.size, at) for at in route.shown]
+        regulations = self._regulations
+        observed = [Board(*board.size, bits) for bits in route.signalled]
         return Plan(
             board=board,
             rule=regulations.rule,
@@ -207,13 +230,14 @@ class RoundPlanner:
         )
 
     def _evolve(self, board: Board) -> list[int]:
+        """Return the occupied cells of each generation, from generation 0, as bit sets."""
         return [each.bits for each in self._regulations.rule.evolve(board, self._generations)]
 
-    def _find_obstacle(self, board: Board) -> NoPlanError | None:
-        """What rules a plan out before any search."""
+    def _refuse_without_search(self, board: Board) -> NoPlanError | None:
+        """Return what plainly rules out a plan: a tower on the start spot, or a changing count."""
         if fault := simulate(self.robot, self.table, board.bits, ()).fault:
             return NoPlanError(board, 0, None, f"start.x_mm, start.y_mm: there, {fault.reason}")
-        for generation, (before, after) in enumerate(pairwise(self._series(board)), 1):
+        for generation, (before, after) in enumerate(pairwise(self._arrangements(board)), 1):
             if after.bit_count() != board.towers:
                 reason = f"the tower count changes from {board.towers} to {after.bit_count()}"
                 return NoPlanError(
@@ -231,11 +255,13 @@ def _warn_if_slow(work: str, seconds: float) -> None:
         warn(f"{work} may take about {math.ceil(seconds / 60)} minutes")
 
 
-def _towers_counted(before: int, now: int) -> int:
-    return points_for((before, now), 1)[1]
+def _towers_counted(correct_before: int, correct_now: int) -> int:
+    """Return how many towers earn points at a beep, from those correct at it and at the last."""
+    return points_for((correct_before, correct_now), 1)[1]
 
 
-def _check_start(table: Table, profile: Profile) -> None:
+def _check_table_and_start(table: Table, profile: Profile) -> None:
+    """Refuse a table too large to plan on, and a start spot outside the room or in a wall."""
     check_limit(max(table.rows, table.cols), MAX_PLANNED_SIDE, "rows or columns to plan a round on")
     left, top, right, bottom = table.around(profile.table.room_mm)
     for key, low, high in (("x_mm", left, right), ("y_mm", top, bottom)):
