@@ -1,7 +1,7 @@
-from .constraints.counters import require_count as require_count
-from .constraints.enumeration import Solutions as Solutions
-from .constraints.enumeration import find_solutions as find_solutions
-from .constraints.formula import Formula as Formula
+from .constraints.api import Formula as Formula
+from .constraints.api import Solutions as Solutions
+from .constraints.api import find_solutions as find_solutions
+from .constraints.api import require_count as require_count
 from .core.errors import InputError as InputError
 from .core.errors import InputWarning as InputWarning
 from .core.errors import SolverError as SolverError

@@ -1,1 +1,1 @@
-"""Formulas, counters, symmetry, enumeration and proofs. This layer knows no puzzle."""
+"""Formulas, counters, symmetry breaking, enumeration and proofs. This layer knows no puzzle."""

@@ -11,19 +11,21 @@ from itertools import combinations_with_replacement
 from solver.constraints.formula import FALSE, TRUE, Formula
 
 Count = tuple[int, ...]  # literal i holds when the sum is more than i
-_Box = tuple[int, int, int, int]
+_Box = tuple[int, int, int, int]  # the lowest and highest a, then the lowest and highest b
 
 
 def at_least(count: Count, amount: int) -> int:
+    """Return the literal that holds when the sum is `amount` or more."""
     return TRUE if amount <= 0 else count[amount - 1] if amount <= len(count) else FALSE
 
 
 def count_of(literal: int) -> Count:
+    """Return the sum that is 1 where the literal holds."""
     return () if literal == FALSE else (literal,)
 
 
 class Counters:
-    """Sums that are exact below `cap`, and stick there. With `tight`, none may pass it at all."""
+    """Sums that are exact below `cap`, and saturate there. With `tight`, none may pass it."""
 
     def __init__(self, formula: Formula, *, cap: int, tight: bool = False) -> None:
         self._formula, self._cap, self._tight = formula, cap, tight
@@ -60,7 +62,7 @@ class Counters:
 
 
 def outside(a: Count, b: Count, fewest: int, most: int) -> list[tuple[int, ...]]:
-    """Partial clauses, one of which is false exactly when a + b lies from `fewest` to `most`.
+    """Return clauses that all hold exactly when a + b is outside `fewest` to `most`.
 
     Adding a literal to each says "in this range, the literal holds", with no adder for the sum.
     Each clause rules out a largest box of (a, b) within the range.
@@ -80,10 +82,3 @@ def _largest_boxes(a_top: int, b_top: int, fewest: int, most: int) -> list[_Box]
     boxes = [(low, high, max(0, fewest - low), min(b_top, most - high)) for low, high in spans]
     boxes = [box for box in boxes if box[2] <= box[3]]
     return [box for box in boxes if sum(holds(other, box) for other in boxes) == 1]
-
-
-def require_count(formula: Formula, literals: Sequence[int], *, fewest: int, most: int) -> None:
-    """From `fewest` to `most` of these literals hold."""
-    count = Counters(formula, cap=max(fewest, most + 1, 1)).of(literals)
-    formula.require(at_least(count, fewest))
-    formula.require(-at_least(count, most + 1))

@@ -1,4 +1,4 @@
-"""A formula in conjunctive normal form, built from clauses and gates."""
+"""A formula in conjunctive normal form. It trusts its caller; `api.py` has the checked one."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -8,12 +8,7 @@ FALSE = -TRUE
 
 
 class Formula:
-    """Clauses over numbered variables. Every gate is defined both ways, so it adds no solutions.
-
-    >>> formula = Formula()
-    >>> a, b = formula.variables(2)
-    >>> formula.require(formula.differ(a, b))
-    """
+    """Clauses over numbered variables. Gates are defined both ways, so they add no solutions."""
 
     def __init__(self) -> None:
         self.variable_count = 1
@@ -25,14 +20,14 @@ class Formula:
         return list(range(first, first + count))
 
     def require(self, *alternatives: int) -> None:
-        """At least one of these literals holds."""
+        """Require that at least one of these literals holds."""
         if TRUE not in alternatives:
             if FALSE in alternatives:
                 alternatives = tuple(literal for literal in alternatives if literal != FALSE)
             self.clauses.append(alternatives or (FALSE,))
 
     def all_of(self, literals: Iterable[int]) -> int:
-        """A literal that holds exactly when all of these do."""
+        """Return a literal that holds exactly when all of these do."""
         inputs = list(literals)
         (gate,) = self.variables(1)
         for literal in inputs:
@@ -41,11 +36,11 @@ class Formula:
         return gate
 
     def any_of(self, literals: Iterable[int]) -> int:
-        """A literal that holds exactly when one or more of these do."""
+        """Return a literal that holds exactly when one or more of these do."""
         return -self.all_of(-literal for literal in literals)
 
     def differ(self, a: int, b: int) -> int:
-        """A literal that holds exactly when one of the two does."""
+        """Return a literal that holds exactly when one of the two does."""
         (gate,) = self.variables(1)
         for x, y in ((a, b), (-a, -b)):
             self.require(-gate, x, y)
@@ -56,7 +51,7 @@ class Formula:
 def dimacs(
     formula: Formula, title: str, names: dict[int, str], over: Sequence[int]
 ) -> Iterator[str]:
-    """The formula as DIMACS text, with the variables `over` marked for projected counting."""
+    """Yield the formula as DIMACS text, with the variables `over` marked for model counters."""
     shown = " ".join(map(str, over))
     yield f"c t pmc\nc {title}\n"
     yield from (f"c var {variable} {name}\n" for variable, name in names.items())

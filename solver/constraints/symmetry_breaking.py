@@ -15,9 +15,9 @@ def require_leader(
     permutations: Iterable[Sequence[int]],
     order: Sequence[int],
 ) -> None:
-    """Read at the indices in `order`, the variables are at least each of their images."""
+    """Require the variables, read in `order` as binary digits, to be no less than any image."""
     for permutation in permutations:
-        tied = TRUE
+        tied = TRUE  # holds while all the digits so far equal their images
         for index in order:
             if permutation[index] != index:
                 own, image = variables[index], variables[permutation[index]]

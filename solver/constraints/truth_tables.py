@@ -13,18 +13,18 @@ class Case(NamedTuple):
 
 @lru_cache(maxsize=8)
 def cases(table: tuple[bool, ...]) -> list[Case]:
-    """Cases that cover a table, none with an input to spare. Bit i of a row's number is input i."""
+    """Return prime implicants that cover a truth table. Bit i of a row's number is input i."""
     width = len(table).bit_length() - 1
     found, covered = [], set[int]()
     for row, result in enumerate(table):
         if row not in covered:
             alike, needed = [row], []
-            for place in range(width):
-                flipped = [other ^ 1 << place for other in alike]
+            for index in range(width):
+                flipped = [other ^ 1 << index for other in alike]
                 if all(table[other] == result for other in flipped):
                     alike += flipped
                 else:
-                    needed.append((place, bool(row >> place & 1)))
+                    needed.append((index, bool(row >> index & 1)))
             covered.update(alike)
             found.append(Case(tuple(needed), result))
     return found
