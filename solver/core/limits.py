@@ -30,6 +30,12 @@ MAX_RUNS = 10_000  # in one file
 MAX_REHEARSED_ROUNDS = 100_000
 
 
+def check_board_size(size: tuple[int, int]) -> None:
+    """Refuse a board that has too many rows or columns."""
+    check_limit(size[0], MAX_BOARD_SIDE, "rows on a board")
+    check_limit(size[1], MAX_BOARD_SIDE, "columns on a board")
+
+
 def check_limit(amount: int, limit: int, what: str) -> None:
     """Refuse an amount past its limit. `what` is a plural noun, such as "cells"."""
     if amount > limit:

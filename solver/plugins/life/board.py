@@ -6,9 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from typing import TYPE_CHECKING, Any, Protocol
 
 from solver.core.errors import InputError, quoted
-from solver.core.limits import MAX_BOARD_SIDE, check_limit
+from solver.core.limits import check_board_size
+from solver.plugins.life.figures import board_figure, figures_html
+from solver.plugins.life.run_lengths import encoded
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import DTypeLike, NDArray
 
 Cell = tuple[int, int]  # row and column, from 0 at the top left
 Size = tuple[int, int]  # rows and columns
@@ -77,25 +84,54 @@ class Board:
     def __repr__(self) -> str:
         return f"Board.parse({str(self)!r})"
 
+    def to_array(self) -> NDArray[np.uint8]:
+        """Return a NumPy array of shape (rows, cols), with 1 for a tower and 0 for an empty cell.
+
+        >>> Board.parse(".#./..#").to_array().tolist()
+        [[0, 1, 0], [0, 0, 1]]
+        """
+        import numpy as np
+
+        bits = [self.bits >> index & 1 for index in range(self.rows * self.cols)]
+        return np.array(bits, np.uint8).reshape(self.size)
+
+    def to_rle(self, rule: object = None) -> str:
+        """Return the board as RLE. A board has no rule, so the header names one only if given.
+
+        >>> print(Board.parse(".#./..#").to_rle("B3/S23"), end="")
+        x = 3, y = 2, rule = B3/S23
+        bo$2bo!
+        """
+        named = "" if rule is None else f", rule = {rule}"
+        return f"x = {self.cols}, y = {self.rows}{named}\n{encoded(str(self).split('/'))}"
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return self.to_array().astype(dtype or "uint8")
+
     def _repr_html_(self) -> str:
-        from solver.plugins.life.pages.notebook import board_html
-
-        return board_html(self)
+        return figures_html([board_figure(self)])
 
 
-def as_board(board: Board | str) -> Board:
+class HasBoard(Protocol):
+    """A result that is about one board, such as a check, a plan or a drawn board."""
+
+    @property
+    def board(self) -> Board: ...
+
+
+def as_board(board: Board | HasBoard | str) -> Board:
+    """Return the board that a caller means by a board, its text, or a result about it."""
     if isinstance(board, str):
         return Board.parse(board)
-    if not isinstance(board, Board):
+    if not isinstance(own := getattr(board, "board", board), Board):
         raise InputError(f"{quoted(board)} is not a board; give rows joined by /, such as '.#/#.'")
-    return board
+    return own
 
 
 def check_size(size: Size) -> None:
     if min(size) < 1:
         raise InputError(f"a board needs a row and a column, but this is {format_size(size)}")
-    check_limit(size[0], MAX_BOARD_SIDE, "rows on a board")
-    check_limit(size[1], MAX_BOARD_SIDE, "columns on a board")
+    check_board_size(size)
 
 
 def format_size(size: Size) -> str:

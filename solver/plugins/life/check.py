@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from solver.plugins.life.board import Board, as_board, moves_between
+from solver.plugins.life.board import Board, HasBoard, as_board, moves_between
+from solver.plugins.life.figures import SMALL_PX, board_figure, figures_html, most_shown
 from solver.plugins.life.regulations import (
     COMPETITION,
     Regulations,
@@ -41,9 +42,21 @@ class BoardCheck:
         """The towers to move in each generation."""
         return tuple(moves_between(*pair) for pair in pairwise(self.generations))
 
+    def _repr_html_(self) -> str:
+        shown = self.generations[: most_shown(self.board.size)]
+        figures = [
+            board_figure(board, f"gen {number}" if number else "start", side_px=SMALL_PX)
+            for number, board in enumerate(shown)
+        ]
+        verdict = "Legal start" if self.legal else f"Not a legal start: {'; '.join(self.reasons)}"
+        return figures_html(figures, f"{verdict}. A perfect round scores {self.max_score}.")
+
 
 def check_board(
-    board: Board | str, *, rule: Rule | str | None = None, regulations: Regulations | None = None
+    board: Board | HasBoard | str,
+    *,
+    rule: Rule | str | None = None,
+    regulations: Regulations | None = None,
 ) -> BoardCheck:
     """Judge a board by the competition's requirements.
 

@@ -2,21 +2,39 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from solver.core.errors import InputError, error_location, quoted
-from solver.core.limits import MAX_BOARD_SIDE
-from solver.plugins.life.board import Cell, Size, check_size
+from solver.core.limits import MAX_BOARD_SIDE, check_board_size
 
 _RUN = re.compile(r"([0-9]*+)([p-y][A-X]|.)")
+_LINE_LENGTH = 70  # the most that the format allows
+
+_Pair = tuple[int, int]  # a size, or a cell's row and column
 
 Lines = Sequence[tuple[int | None, str]]
 """Each line of runs, without spaces, and the number that an error gives it."""
 
 
-def decoded(lines: Lines, marks: Mapping[str, bool], stated: Size) -> tuple[Size, list[Cell]]:
+def encoded(rows: Sequence[str]) -> str:
+    """Return the lines of runs, with the closing `!`, for rows of `#` and `.`."""
+    runs: list[tuple[int, str]] = []
+    for row in rows:
+        for mark, run in groupby(row.rstrip(".")):
+            runs.append((len(list(run)), "o" if mark == "#" else "b"))
+        runs.append((runs.pop()[0] + 1 if runs and runs[-1][1] == "$" else 1, "$"))
+    lines = [""]
+    for token in [*(f"{count}{tag}" if count > 1 else tag for count, tag in runs[:-1]), "!"]:
+        if len(lines[-1]) + len(token) > _LINE_LENGTH:
+            lines.append("")
+        lines[-1] += token
+    return "".join(f"{line}\n" for line in lines)
+
+
+def decoded(lines: Lines, marks: Mapping[str, bool], stated: _Pair) -> tuple[_Pair, list[_Pair]]:
     """The size and the towers. A side that is stated as 0 is as long as what is written out."""
     height, width = stated
-    cells: list[Cell] = []
+    cells: list[_Pair] = []
     row = col = widest = 0
     for number, count, tag in _runs(lines):
         if tag == "$":
@@ -27,12 +45,12 @@ def decoded(lines: Lines, marks: Mapping[str, bool], stated: Size) -> tuple[Size
         if marks[tag]:
             if row >= (height or MAX_BOARD_SIDE) or col + count > (width or MAX_BOARD_SIDE):
                 with error_location(line=number):
-                    check_size((height or row + 1, width or col + count))
+                    check_board_size((height or row + 1, width or col + count))
                 raise InputError(f"a tower lies beyond x = {width}, y = {height}", line=number)
             cells += [(row, col + step) for step in range(count)]
         col += count
         widest = max(widest, col)
-    check_size(size := (height or max(row + bool(col), 1), width or max(widest, 1)))
+    check_board_size(size := (height or max(row + bool(col), 1), width or max(widest, 1)))
     return size, cells
 
 

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 
 from solver.core.errors import InputError, warn
 from solver.core.protocol import Answer, Outcome
-from solver.plugins.life.check import check_board
+from solver.plugins.life.check import BoardCheck, check_board
 from solver.plugins.life.regulations import Regulations, as_keys, recorded
 from solver.plugins.life.text import describe_check
 
 if TYPE_CHECKING:
-    from solver.plugins.life.board import Board
     from solver.plugins.life.formats.entries import Entry
     from solver.plugins.life.rounds.plan import Plan
     from solver.robot.profile import Profile
@@ -26,8 +25,8 @@ class FileResult:
     result: Mapping[str, object]
     remark: str | None = None
     """What is worth saying even where the answer goes to a file or a program."""
-    subject: Board | Plan | None = None
-    """The board or the plan that it is about, which a notebook can picture."""
+    subject: BoardCheck | Plan | None = None
+    """The check or the plan that it is about, which a notebook can picture."""
 
     def render(self) -> Iterable[str]:
         return self.text
@@ -61,7 +60,7 @@ def checked(entry: Entry) -> Answer[FileResult]:
         **recorded(check.regulations, beside=("size", "rule")),
     }
     outcome = Outcome.SOLVED if check.legal else Outcome.REJECTED
-    return Answer(FileResult(describe_check(check), result, subject=check.board), outcome)
+    return Answer(FileResult(describe_check(check), result, subject=check), outcome)
 
 
 def replayed(entries: Sequence[Entry]) -> list[Answer[FileResult]]:
@@ -78,13 +77,13 @@ def replayed(entries: Sequence[Entry]) -> list[Answer[FileResult]]:
             continue
         plan = entry.stored.audited()
         played = entry.stored.replay
-        finding = FileResult(
+        report = FileResult(
             reports.describe_replay(plan, played),
             reports.replay_to_json(plan, played),
             f"the replay fails: {played.fault}" if played.fault else None,
             subject=plan,
         )
-        answers.append(Answer(finding, Outcome.IMPOSSIBLE if played.fault else Outcome.SOLVED))
+        answers.append(Answer(report, Outcome.IMPOSSIBLE if played.fault else Outcome.SOLVED))
     return answers
 
 

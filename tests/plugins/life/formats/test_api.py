@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import solver as package
 from solver import Board, InputError
 from solver.plugins.life.formats.boards.api import read_board
 from tests.commands import FIXTURES
@@ -65,3 +66,17 @@ def test_an_encoding(tmp_path):
 def test_what_is_no_board_is_named(given, words):
     with pytest.raises(InputError, match=words):
         read_board(given)
+
+
+def test_a_board_gives_its_array_and_its_rle_and_both_read_back():
+    board = package.Board.parse("#..../...../.##.#/...../.....")
+    assert np.asarray(board).tolist() == board.to_array().tolist()
+    assert np.argwhere(board.to_array()).tolist() == [[0, 0], [2, 1], [2, 2], [2, 4]]
+    assert board.to_rle() == "x = 5, y = 5\no2$b2obo!\n"
+    assert read_board(board.to_rle("B3/S23")) == read_board(board.to_array()) == board
+
+
+def test_a_result_about_a_board_is_taken_for_that_board():
+    check = package.check_board("...../...../.###./...../.....")
+    plan = package.plan_round(check, generations=1)
+    assert read_board(plan) == read_board(check) == package.check_board(plan).board == check.board

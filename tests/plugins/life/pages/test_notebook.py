@@ -3,7 +3,7 @@ from base64 import b64decode
 
 import pytest
 
-from solver import Board, Search, draw_boards, enumerate_boards, plan_round
+from solver import Board, Search, check_board, draw_boards, enumerate_boards, plan_round
 from tests.plugins.life.competition.reference import BOARD
 from tests.plugins.life.pages.drawings import small_board, table_board
 
@@ -39,6 +39,13 @@ def test_a_board_and_a_plan_show_their_towers(opened, plan):
     page.evaluate("document.documentElement.pauseAnimations()")
     page.evaluate("document.documentElement.setCurrentTime(0)")
     assert table_board(page, ".standing") == BOARD
+
+
+def test_a_check_shows_its_generations(opened):
+    shown = pictures(check := check_board(BOARD))
+    assert len(shown) == 9
+    assert small_board(opened(shown[8]).locator(".board")) == "..#../.###./#.#../#..../.###."
+    assert "Legal start" in check._repr_html_()
 
 
 def test_a_large_result_stays_short(opened, census, plan):

@@ -8,7 +8,7 @@ from solver.core.errors import InputError, quoted
 from solver.core.limits import MAX_BOARD_SIDE, check_limit
 from solver.core.reading.numbers import parse_size
 from solver.core.reading.source import Source, read_source, text_source
-from solver.plugins.life.board import Board, Cell, Size
+from solver.plugins.life.board import Board, Cell, HasBoard, Size
 from solver.plugins.life.formats.boards.reader import names_a_file, parse_cell, typed_board
 from solver.plugins.life.formats.entries import entries_in
 from solver.plugins.life.formats.overrides import Overrides
@@ -16,7 +16,7 @@ from solver.plugins.life.regulations import COMPETITION
 
 
 def read_board(
-    board: str | os.PathLike[str] | Iterable[Any] | Board,
+    board: str | os.PathLike[str] | Iterable[Any] | Board | HasBoard,
     *,
     size: Size | int | str | None = None,
     at: Cell | str | None = None,
@@ -35,6 +35,8 @@ def read_board(
         at=None if at is None else parse_cell(_joined(at, ",")),
         rule=COMPETITION.rule,
     )
+    if isinstance(own := getattr(board, "board", None), Board):
+        board = own
     if isinstance(board, Board):
         return typed_board(str(board), overrides)[0] if size or at else board
     if isinstance(board, str) and not _is_document(board) and not names_a_file(board):

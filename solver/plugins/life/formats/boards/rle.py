@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Any
 
 from solver.core.errors import InputError, error_location, warn
@@ -15,7 +14,7 @@ from solver.plugins.life.formats.boards.golly import keeps_history, named_rule, 
 from solver.plugins.life.formats.boards.pattern import NamedRule, Pattern
 from solver.plugins.life.formats.regulations import stated_by
 from solver.plugins.life.regulations import Regulations, recorded
-from solver.plugins.life.run_lengths import decoded
+from solver.plugins.life.run_lengths import decoded, encoded
 
 _HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+\d++[\s,;]*+y", re.IGNORECASE | re.MULTILINE)
 _HEADER = re.compile(r"x=(\d{1,9})[,;]?y=(\d{1,9})[,;]?(?:rule=(.*?),?)?", re.IGNORECASE)
@@ -26,7 +25,6 @@ _BARE_RUNS = re.compile(
 _POSITION = re.compile(r"#CXRLE.*?Pos=(?:(-?\d{1,18}),(-?\d{1,18}))?", re.IGNORECASE)
 _RULE_LINE = re.compile(r"#r\s++(\S++)|#[rR]\s*+([BbSs]?\d*+/\S*+)")  # a bare #R is a position
 _REGULATIONS = "#C regulations "
-_LINE_LENGTH = 70
 
 # Whether each mark is a tower. Some collections highlight live cells as x or y.
 _MARKS = dict.fromkeys("b.", False) | dict.fromkeys("oAaxy", True)
@@ -106,16 +104,6 @@ def read_rle_body(text: str) -> Pattern:
 
 def write_rle(board: Board, regulations: Regulations, edges: str = "walls") -> str:
     """The whole table as one pattern. Golly reads the position only on the first line."""
-    runs = []
-    for row in str(board).split("/"):
-        for mark, run in groupby(row.rstrip(".")):
-            runs.append((len(list(run)), "o" if mark == "#" else "b"))
-        runs.append((runs.pop()[0] + 1 if runs and runs[-1][1] == "$" else 1, "$"))
-    lines = [""]
-    for token in [*(f"{count}{tag}" if count > 1 else tag for count, tag in runs[:-1]), "!"]:
-        if len(lines[-1]) + len(token) > _LINE_LENGTH:
-            lines.append("")
-        lines[-1] += token
     rows, cols = board.size
     grid = {"walls": f":P{cols},{rows}", "torus": f":T{cols},{rows}", "plane": ""}[edges]
     record = recorded(regulations, beside=("size", "rule"))
@@ -124,7 +112,7 @@ def write_rle(board: Board, regulations: Regulations, edges: str = "walls") -> s
         *(_REGULATIONS + json.dumps(keys) for keys in record.values()),
         f"x = {cols}, y = {rows}, rule = {regulations.rule}{grid}",
     ]
-    return "".join(f"{line}\n" for line in [*header, *lines])
+    return "".join(f"{line}\n" for line in header) + encoded(str(board).split("/"))
 
 
 def _drafts(source: Source) -> Iterator[_Draft]:
