@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
 
-from solver.core.errors import InputError, quoted
+from solver.core.errors import InputError, quoted, warn
 from solver.core.reading.documents import as_text
 from solver.plugins.life.board import BLOCK, Board, blocks
 
 Condition = int | str  # a number of neighbours, or one arrangement of so many, such as "2a"
 
-CENTRE = 1 << BLOCK.index((0, 0))  # in a block's picture, whose bit i is the cell `BLOCK[i]`
+CENTRE = 1 << BLOCK.index((0, 0))  # a neighbourhood's bit i is the cell `BLOCK[i]`
 
 # A picture of each of Hensel's arrangements. Those of 5 to 7 are the negatives of 3 to 1.
 _ARRANGEMENTS = {
@@ -91,7 +91,7 @@ class Rule:
         return tuple(history)
 
     def __str__(self) -> str:
-        return f"B{_spelt(self.birth)}/S{_spelt(self.survival)}"
+        return f"B{_format_conditions(self.birth)}/S{_format_conditions(self.survival)}"
 
     def __repr__(self) -> str:
         return f"Rule.parse({str(self)!r})"
@@ -99,11 +99,11 @@ class Rule:
 
 @lru_cache(maxsize=64)
 def transition_table(rule: Rule) -> tuple[bool, ...]:
-    """For each picture of a block, whether its centre lives next. This is what a rule means."""
+    """Return, for each of the 512 neighbourhoods, whether its centre lives next."""
 
-    def lives(picture: int) -> bool:
-        around = picture & ~CENTRE
-        conditions = rule.survival if picture & CENTRE else rule.birth
+    def lives(neighbourhood: int) -> bool:
+        around = neighbourhood & ~CENTRE
+        conditions = rule.survival if neighbourhood & CENTRE else rule.birth
         return around.bit_count() in conditions or _names().get(around) in conditions
 
     return tuple(map(lives, range(2 ** len(BLOCK))))
@@ -125,15 +125,15 @@ def read_rule(value: object) -> Rule:
 
 @cache
 def _names() -> dict[int, str]:
-    """Hensel's name for each picture of one to seven neighbours."""
+    """Hensel's name for each neighbourhood of one to seven neighbours."""
     names, everyone = {}, 2 ** len(BLOCK) - 1 - CENTRE
     for name, drawing in _ARRANGEMENTS.items():
         steps = [BLOCK[3 * row + col] for row, col in Board.parse(drawing).cells]
         for down, right, turn in product((1, -1), repeat=3):
-            picture = sum(1 << BLOCK.index((r * down, c * right)[::turn]) for r, c in steps)
-            names[picture] = name
+            neighbourhood = sum(1 << BLOCK.index((r * down, c * right)[::turn]) for r, c in steps)
+            names[neighbourhood] = name
             if len(steps) < 4:
-                names[everyone - picture] = f"{8 - len(steps)}{name[1]}"
+                names[everyone - neighbourhood] = f"{8 - len(steps)}{name[1]}"
     return names
 
 
@@ -147,11 +147,24 @@ def _named(count: int, letters: Iterable[str]) -> set[Condition]:
 
 def _conditions(part: str) -> frozenset[Condition]:
     conditions: set[Condition] = set()
-    for digit, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", part):
+    terms = re.findall(r"(\d)(-?)([a-z]*)", part)
+    _check_repeated_counts(set(terms))
+    for digit, minus, letters in terms:
         count = int(digit)
         named = _named(count, letters)
         conditions |= _named(count, _LETTERS[count]) - named if minus else named or {count}
     return frozenset(conditions)
+
+
+def _check_repeated_counts(terms: set[tuple[str, str, str]]) -> None:
+    """We add up the terms of one count, as in `2a2-c`, but Golly lets one narrow the other."""
+    for digit in sorted({term[0] for term in terms}):
+        own = [(minus, letters) for count, minus, letters in terms if count == digit]
+        advice = "write the count once, with all its letters, as in 2-ac"
+        if sum(bool(minus) for minus, _ in own) > 1:
+            raise InputError(f"it subtracts letters from the count {digit} twice; {advice}")
+        if len(own) > 1 and any(minus or not letters for minus, letters in own):
+            warn(f"the rule has the count {digit} twice, which Golly reads otherwise; {advice}")
 
 
 def _in_fewest_terms(given: Iterable[Condition]) -> frozenset[Condition]:
@@ -165,7 +178,7 @@ def _in_fewest_terms(given: Iterable[Condition]) -> frozenset[Condition]:
     return frozenset(conditions)
 
 
-def _spelt(conditions: frozenset[Condition]) -> str:
+def _format_conditions(conditions: frozenset[Condition]) -> str:
     """Each count with the letters that it has, or with those that it lacks if that is shorter."""
     text = ""
     for count, letters in enumerate(_LETTERS):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from solver import Board, InputError, Regulations, Rule, Search
+from solver import Board, InputError, InputWarning, Regulations, Rule, Search
 from solver.plugins.life.census.arrays import as_bits
 from solver.plugins.life.census.simulation import evolve
 from solver.plugins.life.formats.boards.rle import write_rle
@@ -72,3 +72,20 @@ def test_golly_takes_the_same_step(seed, edges, tmp_path):
     top, left = map(min, zip(*ours, strict=True))
     pattern = write_rle(board, Regulations(size=SIZE, rule=rule), edges)
     assert by_golly(pattern, tmp_path) == {(row - top, col - left) for row, col in ours}
+
+
+@pytest.mark.parametrize("rule", ["B2-a2-c/S1", "B3/S2-a32-ce"])
+def test_subtracting_from_one_count_twice_is_refused(rule):
+    with pytest.raises(InputError, match="from the count 2 twice"):
+        Rule.parse(rule)
+
+
+@pytest.mark.parametrize("births", ["2-a2a", "22-a", "2a2"])
+def test_other_repeats_that_golly_reads_otherwise_get_a_warning(births):
+    with pytest.warns(InputWarning, match="Golly reads otherwise"):
+        assert Rule.parse(f"B{births}/S1") == Rule.parse("B2/S1")
+
+
+@pytest.mark.parametrize(("births", "same"), [("2a2c", "2ac"), ("2-a2-a", "2-a"), ("33", "3")])
+def test_a_count_given_twice_is_read_where_golly_agrees(births, same):
+    assert Rule.parse(f"B{births}/S1") == Rule.parse(f"B{same}/S1")
