@@ -30,29 +30,25 @@ from solver.core.errors import (
     InputError,
     InputWarning,
     SolverError,
+    arguments_as_flags,
     error_location,
-    name_arguments_as_flags,
 )
 from solver.core.output import Content, envelope, json_line, write, writing
 from solver.core.protocol import Answer, Request
-from solver.core.reading.source import protect
+from solver.core.reading.source import own_inputs, protect
 from solver.core.terminal import printable, say
-from solver.solving import Question, offered_options
+from solver.solving import Question, note_unused_options, offered_options
 
-_GRAVITY = [0, 1, 3, 2]  # exit codes from mildest to gravest; many files give the gravest
+_BY_SEVERITY = [0, 1, 3, 2]  # exit codes from mildest to worst; several files give the worst
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
 def main() -> None:
-    """Run the command line. Every expected fault becomes a short message and an exit code."""
-    sys.set_int_max_str_digits(0)  # answers are exact at any size; the readers cap their input
+    """Run the command line as a process of its own."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only burn CPU time
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
-    name_arguments_as_flags()
-    warnings.simplefilter("always", InputWarning)
-    warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
-    code = _run(sys.argv[1:])
+    code = run_command(sys.argv[1:])
     try:
         sys.stdout.flush()
     except OSError:  # already reported; the interpreter would only report it again
@@ -63,7 +59,20 @@ def main() -> None:
     sys.exit(code)
 
 
-def _run(arguments: list[str]) -> int:
+def run_command(arguments: list[str]) -> int:
+    """Run one command, and return its exit code. Every expected fault becomes a short message."""
+    most_digits = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)  # answers are exact at any size; the readers cap their input
+    try:
+        with arguments_as_flags(), own_inputs(), warnings.catch_warnings():
+            warnings.simplefilter("always", InputWarning)
+            warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
+            return _invoke(arguments)
+    finally:
+        sys.set_int_max_str_digits(most_digits)
+
+
+def _invoke(arguments: list[str]) -> int:
     try:
         command = typer.main.get_command(build_app())
         if "_SOLVER_COMPLETE" in os.environ:
@@ -86,7 +95,7 @@ def _run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return _PIPE_CLOSED
     except (ImportError, OSError) as error:  # Python's own exit code, 1, would mean "no answer"
-        cause = " ".join(str(error).split()) + registry.traced(error)
+        cause = " ".join(str(error).split()) + registry.traceback_hint(error)
         say(f"error: {cause}\nCheck that the install is whole, and that memory is not capped.")
         return SolverError.exit_code
     except Exception as error:
@@ -197,13 +206,15 @@ def solve(
     refuse_same_file(output, picture)
     for file in files:
         protect(file)
-    codes = []
+    codes, used = [], set[str]()
     with writing(output, None) as put:
         for file in files:
             try:
-                question = Question.read(file, plugin, options)
+                question = Question.read(file, plugin, options, alone=len(files) == 1)
                 if len(files) == 1:
                     question.refuse_other_options()
+                    note_unused_options(options, question.used_options)
+                used |= question.used_options
                 question.refuse_other_output(output)
                 codes.append(_deliver(question, put, as_json, picture, one_of_many=len(files) > 1))
             except SolverError as error:
@@ -211,7 +222,9 @@ def solve(
                     raise
                 say(f"error: {error}")
                 codes.append(error.exit_code)
-    raise typer.Exit(max(codes, key=_GRAVITY.index))
+        if len(files) > 1 and used:
+            note_unused_options(options, used)
+    raise typer.Exit(max(codes, key=_BY_SEVERITY.index))
 
 
 def _deliver(
@@ -244,7 +257,7 @@ def _deliver(
     except (SolverError, BrokenPipeError, MemoryError):
         raise
     except Exception as error:
-        cause = f"plugin '{question.plugin.name}' failed: {error!r}{registry.traced(error)}"
+        cause = f"plugin '{question.plugin.name}' failed: {error!r}{registry.traceback_hint(error)}"
         raise SolverError(cause, file=name) from error
 
 

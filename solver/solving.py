@@ -2,7 +2,7 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,8 +11,8 @@ from typing import Any
 from solver.core import registry
 from solver.core.command_line import ENCODING, deliver, printed, refuse_same_file
 from solver.core.errors import InputError, argument, error_location, quoted, suggestion, warn
-from solver.core.output import TEXT, refuse_other_format, writing
-from solver.core.protocol import Answer, Option, Outcome, Request
+from solver.core.output import refuse_other_format, writing
+from solver.core.protocol import Answer, BuiltInPlugin, Option, Outcome, Request
 from solver.core.reading.source import Source, own_inputs, read_source
 from solver.core.registry import AnyPlugin
 from solver.core.short_repr import clipped
@@ -29,20 +29,36 @@ class Question:
     given: Mapping[str, str]
 
     @classmethod
-    def read(cls, file: FileName, chosen: AnyPlugin | None, given: Mapping[str, str]) -> "Question":
+    def read(
+        cls,
+        file: FileName,
+        chosen: AnyPlugin | None,
+        given: Mapping[str, str],
+        *,
+        alone: bool = True,
+    ) -> "Question":
+        """Read a file. The options hint at its kind only if it is `alone`, and so all its own."""
         source = read_source(file, given.get(ENCODING.name))
-        return cls(source, chosen or registry.installed().suited_to(source), given)
+        hints = given.keys() - {ENCODING.name} if alone else ()
+        return cls(source, chosen or registry.installed().suited_to(source, hints), given)
 
     @property
     def options(self) -> dict[str, str]:
-        """Those that the plugin takes."""
-        return {o.name: self.given[o.name] for o in self.plugin.options if o.name in self.given}
+        """The given options that the plugin offers."""
+        return _offered_by(self.plugin, self.given)
+
+    @property
+    def used_options(self) -> set[str]:
+        """The names of the given options that mean something for this file."""
+        used = {ENCODING.name, *self.options}
+        if isinstance(self.plugin, BuiltInPlugin):
+            used.difference_update(self.plugin.ignored_options(self.source))
+        return used
 
     def refuse_other_output(self, output: Path | None) -> None:
-        """Refuse a name that does not suit the answer. A stranger's plugin may write anything."""
-        if self.plugin.name in registry.installed().built_in:
-            is_npy = self.source.data.startswith(b"\x93NUMPY")
-            refuse_other_format(output, (".npy", *TEXT) if is_npy else TEXT)
+        """Refuse a name that does not suit the answer. An outside plugin may write anything."""
+        if isinstance(self.plugin, BuiltInPlugin):
+            refuse_other_format(output, self.plugin.output_suffixes(self.source))
 
     def refuse_other_options(self) -> None:
         if others := sorted(self.given.keys() - self.options.keys() - {ENCODING.name}):
@@ -112,6 +128,7 @@ def solve(
         warn(fault)
     question = Question.read(path, installed.named(kind) if kind else None, _as_typed(options))
     question.refuse_other_options()
+    note_unused_options(question.given, question.used_options)
     text_file, picture_file = (Path(name) if name else None for name in (output, picture))
     refuse_same_file(text_file, picture_file)
     question.refuse_other_output(text_file)
@@ -128,16 +145,37 @@ def solve(
     return Solved(question.plugin, answer, json)
 
 
+def note_unused_options(given: Mapping[str, str], used: Collection[str]) -> None:
+    """Warn of each option that no file uses, and refuse it if its value is bad as well."""
+    unused = {name: value for name, value in given.items() if name not in used}
+    for plugin in registry.installed().plugins.values():
+        if isinstance(plugin, BuiltInPlugin) and (own := _offered_by(plugin, unused)):
+            plugin.check_options(own)
+    for name in unused:
+        warn(f"{argument(name.replace('-', '_'))} is ignored, since it applies to no file here")
+
+
 def offered_options() -> dict[str, Option]:
-    """Every plugin's options for `solve`, by name."""
+    """Return every plugin's options for `solve`, by name."""
     plugins = registry.installed().plugins.values()
     return {ENCODING.name: ENCODING} | {o.name: o for plugin in plugins for o in plugin.options}
 
 
+def _offered_by(plugin: AnyPlugin, given: Mapping[str, str]) -> dict[str, str]:
+    return {option.name: given[option.name] for option in plugin.options if option.name in given}
+
+
+def _is_taken_as_a_value(name: str, value: object) -> bool:
+    return any(
+        isinstance(plugin, BuiltInPlugin) and isinstance(value, plugin.value_options.get(name, ()))
+        for plugin in registry.installed().plugins.values()
+    )
+
+
 def _as_typed(keywords: Mapping[str, object]) -> dict[str, str]:
-    """Keywords as a plugin gets them from a shell. A pair such as `(2, 3)` becomes `2,3`."""
+    """Return keywords as a plugin gets them from a shell. A pair such as `(2, 3)` becomes `2,3`."""
     offered = {name.replace("-", "_"): option for name, option in offered_options().items()}
-    typed = {}
+    typed: dict[str, Any] = {}
     for keyword, value in keywords.items():
         if keyword not in offered:
             known = ["kind", "json", "output", "picture", *offered]
@@ -150,6 +188,8 @@ def _as_typed(keywords: Mapping[str, object]) -> dict[str, str]:
                 raise InputError(f"{argument(keyword)} is True or False, not {quoted(value)}")
             if value:
                 typed[option.name] = ""
+        elif _is_taken_as_a_value(option.name, value):
+            typed[option.name] = value
         elif isinstance(value, bool):
             raise InputError(f"{argument(keyword)} needs a value: {option.metavar}")
         else:

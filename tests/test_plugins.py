@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -76,6 +77,7 @@ def test_the_manuals_plugin_installs_and_solves(tmp_path):
     (project := tmp_path / "project").mkdir()
     (project / "queens.py").write_text(blocks(page, "python")[0], encoding="utf-8")
     (project / "pyproject.toml").write_text(blocks(page, "toml")[0], encoding="utf-8")
+    (project / "scratch.py").write_text("", encoding="utf-8")
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation"]
     subprocess.run([*pip, "--target", tmp_path / "site", project], check=True)
     beside = {"env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
@@ -85,6 +87,24 @@ def test_the_manuals_plugin_installs_and_solves(tmp_path):
     assert solver("solve", puzzle, **beside).stdout.count("Q") == 8
     assert "No placement" in solver("solve", "-", stdin="queens 3", code=1, **beside).stdout
     assert "line 1" in refusal("solve", "-", stdin="queens galore", **beside)
+    solver("solve", "-", "--all", "--timeout", "0.05", stdin="queens 20", code=3, **beside)
+
+
+@pytest.mark.parametrize(
+    ("text", "winner"),
+    [("lights\n" + "#..#.\n" * 5, "lights"), ("#C lights\nx = 3, y = 1\n3o!", None)],
+)
+def test_an_outside_plugin_that_is_sure_beats_only_a_guess(text, winner):
+    installed = registry.installed()
+    lights = replace(PLUGINS["lagoon"], name="lights", recognise=lambda source: Fit.YES)
+    beside = replace(installed, plugins={**PLUGINS, "lights": lights})
+    source = Source("file", text.encode())
+    assert installed.suited_to(source).name == "life"
+    if winner:
+        assert beside.suited_to(source).name == winner
+    else:
+        with pytest.raises(InputError, match="life or lights"):
+            beside.suited_to(source)
 
 
 @pytest.fixture

@@ -138,3 +138,35 @@ def test_a_large_lagoon_does_not_flood_the_page():
     assert "part1=1000000000...(6,001 digits)" in repr(vast)
     assert "about 1.000e6000" in vast._repr_svg_()
     assert len(asdict(vast)) == 5
+
+
+def test_an_option_that_no_file_uses_gets_a_note():
+    board, pile = PUZZLES / "life-board.txt", PUZZLES / "sandpile-nested.json"
+    assert "--engine is ignored" in solver("solve", board, "--engine", "sat").stderr
+    done = solver("solve", board, pile, "--odometer", "--draw")
+    assert ("--draw is ignored" in done.stderr, "--odometer" in done.stderr) == (True, False)
+    assert "--size is ignored" in solver("solve", PUZZLES / "robot-errors.toml", "--size", 4).stderr
+    with pytest.warns(package.InputWarning, match="`jobs` is ignored"):
+        assert solve(board, jobs=2).result["legal"]
+
+
+@pytest.mark.parametrize(
+    ("files", "option", "value"),
+    [
+        (["robot-errors.toml"], "--rule", "x"),
+        (["sandpile-nested.json", "lagoon-castle.txt"], "--size", "x"),
+    ],
+)
+def test_a_bad_value_is_refused_even_where_no_file_uses_it(files, option, value):
+    done = solver("solve", *(PUZZLES / name for name in files), option, value, code=2)
+    assert f"'{value}'" in done.stderr
+
+
+def test_regulations_may_be_given_as_a_value():
+    solved = solve(PUZZLES / "life-board.txt", regulations=package.Regulations(points=1))
+    assert solved.result["max_score"] == 80
+
+
+def test_an_option_of_one_plugin_settles_a_tie():
+    grid = "0,1,1,1,0\n" * 5
+    assert "odometer" in solver("solve", "-", "--odometer", "--json", stdin=grid).stdout

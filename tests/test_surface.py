@@ -29,6 +29,8 @@ def commands(command=None, path="solver"):
 def parameters(name, function):
     yield f"{name}()"
     for place, parameter in enumerate(inspect.signature(function).parameters.values()):
+        if parameter.name == "_stated":  # only `dataclasses.replace` passes it
+            continue
         where = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"argument {place}"
         need = "required" if parameter.default is parameter.empty else "optional"
         plain = isinstance(parameter.default, int | float | str | None)

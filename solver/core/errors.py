@@ -75,10 +75,15 @@ def setting(key: str) -> Iterator[None]:
         raise SettingError(key, error.cause) from None
 
 
-def name_arguments_as_flags() -> None:
-    """From now on, messages are for someone at a shell."""
+@contextmanager
+def arguments_as_flags() -> Iterator[None]:
+    """Word the messages in this block for someone at a shell."""
     global _at_a_shell
-    _at_a_shell = True
+    before, _at_a_shell = _at_a_shell, True
+    try:
+        yield
+    finally:
+        _at_a_shell = before
 
 
 def argument(name: str, value: object = None) -> str:

@@ -17,11 +17,12 @@ Content = str | bytes | Iterable[str]
 
 TEXT = (".txt", ".csv", ".json", ".jsonl", ".toml")
 PAGE = (".html", ".htm")
-_MARKUP = (*PAGE, ".xhtml", ".svg", ".xml")
-_BINARY = (
+_MARKUP = (*PAGE, ".xhtml", ".svg", ".xml", ".graphml", ".gexf")
+_OTHER_FORMATS = (
     *(".png", ".gif", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".mp4", ".webm"),
     *(".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".numbers", ".ppt", ".pptx"),
     *(".llsp", ".llsp3", ".lms", ".lmsp", ".ev3", ".mpy"),
+    *(".gml", ".edgelist"),
     *(".npy", ".npz", ".mat", ".parquet", ".sqlite", ".zip", ".gz", ".bz2", ".xz", ".7z", ".tar"),
 )
 
@@ -39,7 +40,7 @@ def refuse_other_format(path: Path | None, formats: Sequence[str] = TEXT, advice
     such as `.out`, suits any.
     """
     suffix = path.suffix.lower() if path else ""
-    if suffix not in formats and suffix in (*TEXT[1:], *_MARKUP, *_BINARY):
+    if suffix not in formats and suffix in (*TEXT[1:], *_MARKUP, *_OTHER_FORMATS):
         cause = f"this command writes no {suffix} file; end the name in {formats[0]}"
         raise InputError(f"{cause}, {advice}" if advice else cause, file=str(path))
 

@@ -1,12 +1,13 @@
-"""What a puzzle gives to the solver: a passive table of hooks. The solver does all the I/O."""
+"""What a puzzle gives to the solver: a table of hooks. The solver does all the I/O."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from solver.core.output import TEXT
 from solver.core.reading.source import Source
 from solver.core.terminal import Progress, no_progress
 
@@ -19,7 +20,7 @@ Value_co = TypeVar("Value_co", covariant=True)
 
 
 class Fit(IntEnum):
-    """How well a file's content suits a plugin. The best fit wins; a tie needs `--kind`."""
+    """How well a file's content suits a plugin. The best fit wins, and a tie needs `--kind`."""
 
     NO = 0
     DAMAGED = 1  # it resembles this kind, so this plugin can best say what is wrong
@@ -88,3 +89,19 @@ class Plugin(Generic[Puzzle, Value]):
     options: Sequence[Option] = ()
     commands: typer.Typer | None = None
     """Mounted as `solver NAME ...`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuiltInPlugin(Plugin[Puzzle, Value]):
+    """A plugin with further hooks, which stay private so that they can still change."""
+
+    guesses: Callable[[Source], bool] = lambda source: False
+    """Whether its `Fit.YES` rests on the file's shape alone, so that an outside plugin's wins."""
+    output_suffixes: Callable[[Source], Sequence[str]] = lambda source: TEXT
+    """The suffixes that suit the answer to this file, the best first."""
+    ignored_options: Callable[[Source], Collection[str]] = lambda source: ()
+    """The names of those of its options that mean nothing for this file."""
+    check_options: Callable[[Mapping[str, str]], object] = lambda options: None
+    """Raises an `InputError` for a bad value among options that no file has used."""
+    value_options: Mapping[str, type] = field(default_factory=dict)
+    """The options for which `solver.solve` passes on a value of this class, and not its text."""

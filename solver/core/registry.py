@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -20,7 +20,7 @@ from solver.core.errors import (
     suggestion,
     warn,
 )
-from solver.core.protocol import Fit, Plugin
+from solver.core.protocol import BuiltInPlugin, Fit, Plugin
 from solver.core.reading.source import Source
 from solver.core.terminal import say
 
@@ -36,7 +36,7 @@ _NAME = re.compile(r"[a-z][a-z0-9-]*")
 
 
 class _OneOf(list[str]):
-    """A choice, as `a|b` at a shell and as `'a' or 'b'` in Python."""
+    """A choice, shown as `a|b` at a shell and as `'a' or 'b'` in Python."""
 
     def __str__(self) -> str:
         return "|".join(self)
@@ -57,19 +57,28 @@ class Registry:
             raise InputError(f"unknown kind {quoted(kind)}; {suggestion(kind, self.plugins)}")
         return self.plugins[kind.lower()]
 
-    def suited_to(self, source: Source) -> AnyPlugin:
+    def suited_to(self, source: Source, options: Collection[str] = ()) -> AnyPlugin:
+        """Return the plugin that fits a file best.
+
+        A built-in plugin's guess gives way to an outside plugin that is sure. A tie goes to the
+        only plugin that offers all these options, if there is one.
+        """
         fits = {name: _fit(plugin, source) for name, plugin in self.plugins.items()}
         best = max(fits.values(), default=Fit.NO)
-        names = [name for name, fit in fits.items() if fit == best]
+        if best == Fit.NO and not source.text.strip():
+            raise source.error("the file is empty")
+        tied = [self.plugins[name] for name, fit in fits.items() if fit == best]
+        if best == Fit.YES and any(each.name not in self.built_in for each in tied):
+            tied = [each for each in tied if not _guesses(each, source)]
+        offering = [each for each in tied if {*options} <= {own.name for own in each.options}]
+        if options and len(offering) == 1:
+            return offering[0]
+        names = _OneOf(each.name for each in tied)
         if best == Fit.NO:
-            if not source.text.strip():
-                raise source.error("the file is empty")
-            choice = argument("kind", _OneOf(fits))
-            raise source.error(f"cannot tell what puzzle this is; add {choice}")
-        if len(names) > 1:
-            choice = argument("kind", _OneOf(names))
-            raise source.error(f"this could be {' or '.join(names)}; add {choice}")
-        return self.plugins[names[0]]
+            raise source.error(f"cannot tell what puzzle this is; add {argument('kind', names)}")
+        if len(tied) > 1:
+            raise source.error(f"this could be {' or '.join(names)}; add {argument('kind', names)}")
+        return tied[0]
 
 
 @cache
@@ -88,7 +97,7 @@ def load(entries: Iterable[EntryPoint]) -> Registry:
             if not fault and plugin.commands is not None and not _is_built_in(entry):
                 get_group(plugin.commands)  # a bad signature would otherwise break every command
         except (Exception, SystemExit) as error:
-            fault = f"it failed to load ({type(error).__name__}: {error}){traced(error)}"
+            fault = f"it failed to load ({type(error).__name__}: {error}){traceback_hint(error)}"
         if fault:
             faults.append(f"plugin '{entry.name}' ({entry.value}) is left out: {fault}")
         else:
@@ -98,8 +107,8 @@ def load(entries: Iterable[EntryPoint]) -> Registry:
     return Registry(plugins, tuple(faults), frozenset(built_in))
 
 
-def traced(error: BaseException) -> str:
-    """Print a bug's traceback if it was asked for. If not, give words that say how to ask."""
+def traceback_hint(error: BaseException) -> str:
+    """Return words that say how to see a bug's traceback; or, if that was done, print it."""
     if os.environ.get(TRACEBACK, "") in ("", "0"):
         return f"; set {TRACEBACK}=1 to see where"
     print_traceback(error)
@@ -132,6 +141,10 @@ def _fault_in(plugin: object, others: Mapping[str, AnyPlugin]) -> str | None:
     return None
 
 
+def _guesses(plugin: AnyPlugin, source: Source) -> bool:
+    return isinstance(plugin, BuiltInPlugin) and plugin.guesses(source)
+
+
 def _fit(plugin: AnyPlugin, source: Source) -> Fit:
     try:
         with warnings.catch_warnings():
@@ -142,6 +155,6 @@ def _fit(plugin: AnyPlugin, source: Source) -> Fit:
     except MemoryError:
         raise
     except Exception as error:
-        cause = f"plugin '{plugin.name}' failed to look at it ({error!r}){traced(error)}"
+        cause = f"plugin '{plugin.name}' failed to look at it ({error!r}){traceback_hint(error)}"
         warn(cause, file=source.name)
         return Fit.NO

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from solver.core.errors import InputError, SettingError, quoted, setting
 from solver.core.limits import MAX_GENERATIONS
+from solver.core.reading.documents import as_integer, as_text
 from solver.core.reading.numbers import parse_size
 from solver.plugins.life.board import Size, check_size, format_size
 from solver.plugins.life.rule import Rule, as_rule
@@ -115,6 +116,24 @@ def parse_towers(text: str) -> tuple[int, int]:
     if not (match := _TOWER_RANGE.fullmatch(text.strip())):
         raise InputError(f"{quoted(text)} is not a range of towers; write 1-10, or one number")
     return int(match[1]), int(match[2] or match[1])
+
+
+def read_size(value: object) -> tuple[int, int]:
+    """Read a file's `size` key: text such as "5x5", or a list of rows and columns."""
+    return parse_size(_joined(value, "x"))
+
+
+def read_towers(value: object) -> tuple[int, int]:
+    """Read a file's `towers` key: text such as "1-10", one number, or a list of two."""
+    return parse_towers(_joined(value, "-"))
+
+
+def _joined(value: object, joint: str) -> str:
+    if not isinstance(value, list):
+        return as_text(value)
+    if len(value) != 2:
+        raise InputError(f"a list here holds two numbers, not {len(value)}")
+    return joint.join(str(as_integer(item)) for item in value)
 
 
 def format_towers(towers: tuple[int, int]) -> str:

@@ -1,39 +1,42 @@
 """Life's hooks: what `solve` does with each kind of Life file."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Protocol, TypeVar
 
-from solver.core.errors import InputError, argument
+from solver.core.errors import argument
 from solver.core.limits import MAX_DOCUMENT_BYTES
-from solver.core.protocol import Answer, Fit, Plugin, Request
+from solver.core.protocol import Answer, BuiltInPlugin, Fit, Plugin, Request
 from solver.core.reading.source import Source
 from solver.plugins.life.commands import census, results, score
 from solver.plugins.life.commands.inputs import Inputs
 from solver.plugins.life.commands.options import AT, REGULATIONS, RULE, SIZE
-from solver.plugins.life.formats.boards.reader import board_fit
-from solver.plugins.life.formats.entries import entries_in
-from solver.plugins.life.formats.kinds import Kind, kind_of, names_life
+from solver.plugins.life.formats.boards.reader import board_fit, is_pattern_file
+from solver.plugins.life.formats.entries import Entry, entries_in
+from solver.plugins.life.formats.kinds import Kind, kind_of, names_life, refuse_ambiguous
+from solver.plugins.life.formats.overrides import Overrides
 from solver.plugins.life.formats.regulations import parse_regulations
 from solver.plugins.life.formats.searches import read_search
+from solver.plugins.life.regulations import Regulations
 from solver.robot.simulator.imperfections import parse_imperfections
 
+T = TypeVar("T")
+
 _PLACING = (SIZE, RULE, AT)
-_FOR_SEARCHES_ONLY = {"dimacs", "format", "count", "proof"}
+# These ask for another kind of output, so it would mislead to ignore them.
+_ONLY_A_SEARCH_CAN_GIVE = {"dimacs", "format", "count", "proof", "objects"}
 
 
 class Reply(Protocol):
+    """An answer that can be written for people, or as JSON."""
+
     def render(self) -> Iterable[str]: ...
 
     def to_json(self) -> Mapping[str, object]: ...
 
 
-@dataclass(frozen=True)
-class Puzzle:
-    """A file's kind, and what that kind's reader made of it."""
-
-    kind: Kind
-    content: Any
+Task = Callable[[Request], Answer[Reply]]
+"""A file that has been read, as the work that answers it."""
 
 
 def recognise(source: Source) -> Fit:
@@ -49,56 +52,80 @@ def recognise(source: Source) -> Fit:
     return Fit.YES
 
 
-def parse(source: Source, request: Request) -> Puzzle:
-    inputs = Inputs(request.options)
-    match kind := kind_of(source):
-        case Kind.BOARD | Kind.LIST | Kind.DRAW | Kind.PLANS:
-            return Puzzle(kind, entries_in(source, inputs.overrides))
-        case Kind.SEARCH:
-            if given := [each.name for each in _PLACING if each.name in request.options]:
-                raise source.error(
-                    f"{argument(given[0])} is for boards; a search file holds its own settings"
-                )
-            return Puzzle(kind, read_search(source, inputs.regulations))
+def parse(source: Source, request: Request) -> Task:
+    """Read a file with its kind's reader, and return the work that answers it."""
+    inputs, kind = Inputs(request.options), kind_of(source)
+    refuse_ambiguous(source)
+    if kind is Kind.SEARCH:
+        if given := [each.name for each in _PLACING if each.name in request.options]:
+            raise source.error(
+                f"{argument(given[0])} is for boards; a search file holds its own settings"
+            )
+        return partial(census.answer_search, read_search(source, inputs.regulations))
+    if given := sorted(request.options.keys() & _ONLY_A_SEARCH_CAN_GIVE):
+        raise source.error(f"{argument(given[0])} is for search files, but this is {kind.noun}")
+    match kind:
+        case Kind.BOARD | Kind.LIST | Kind.DRAW:
+            return _task(_check_all, entries_in(source, inputs.overrides))
+        case Kind.PLANS:
+            return _task(_replay_all, entries_in(source, inputs.overrides))
         case Kind.RUNS:
-            return Puzzle(kind, score.day_in(source, request.options))
+            return _task(score.scored, score.day_in(source, request.options))
         case Kind.PROFILE:
             from solver.plugins.life.formats.plans import profile_in
 
-            return Puzzle(kind, profile_in(source, inputs.regulations))
+            return _task(results.sound_profile, profile_in(source, inputs.regulations))
         case Kind.REGULATIONS:
-            return Puzzle(kind, parse_regulations(source))
+            return _task(results.sound_regulations, parse_regulations(source))
         case Kind.ERRORS:
-            return Puzzle(kind, parse_imperfections(source))
+            return _task(results.sound_errors, parse_imperfections(source))
     raise source.error(f"this is {kind.noun}; {kind.advice}")
 
 
-def solve(puzzle: Puzzle, request: Request) -> Answer[Reply]:
-    if puzzle.kind is Kind.SEARCH:
-        return census.answer_search(puzzle.content, request)
-    if given := sorted(request.options.keys() & _FOR_SEARCHES_ONLY):
-        raise InputError(f"{argument(given[0])} is for search files, and this is none")
-    match puzzle.kind:
-        case Kind.PLANS:
-            return results.together(results.replayed(puzzle.content), "replays")
-        case Kind.RUNS:
-            return score.scored(puzzle.content)
-        case Kind.PROFILE:
-            return results.sound_profile(puzzle.content)
-        case Kind.REGULATIONS:
-            return results.sound_regulations(puzzle.content)
-        case Kind.ERRORS:
-            return results.sound_errors(puzzle.content)
-    return results.together(list(map(results.checked, puzzle.content)), "checks")
+def _task(answer: Callable[[T], Answer[Reply]], content: T) -> Task:
+    return lambda request: answer(content)
 
 
-HOOKS: Plugin[Puzzle, Reply] = Plugin(
+def _check_all(entries: Sequence[Entry]) -> Answer[Reply]:
+    return results.together(list(map(results.checked, entries)), "checks")
+
+
+def _replay_all(entries: Sequence[Entry]) -> Answer[Reply]:
+    return results.together(results.replayed(entries), "replays")
+
+
+def _guesses(source: Source) -> bool:
+    """Only a `kind` key, or a pattern format's own marks, make a file Life's for sure."""
+    return not (names_life(source) or is_pattern_file(source))
+
+
+def _ignored_options(source: Source) -> set[str]:
+    kind = kind_of(source)
+    if kind is Kind.SEARCH:
+        return set()
+    ignored = census.OPTIONS.keys() - _ONLY_A_SEARCH_CAN_GIVE
+    if kind in (Kind.PROFILE, Kind.REGULATIONS, Kind.ERRORS):
+        ignored |= {AT.name, RULE.name}
+    if kind in (Kind.REGULATIONS, Kind.ERRORS):
+        ignored |= {SIZE.name, REGULATIONS.name}
+    return ignored
+
+
+def _check_options(options: Mapping[str, str]) -> Overrides:
+    return Inputs(options).overrides
+
+
+HOOKS: Plugin[Task, Reply] = BuiltInPlugin(
     name="life",
     summary="Life with towers: check a board, or search for boards",
     recognise=recognise,
     parse=parse,
-    solve=solve,
+    solve=lambda task, request: task(request),
     render=lambda result: result.render(),
     to_json=lambda result: result.to_json(),
     options=(*_PLACING, REGULATIONS, *census.OPTIONS.values()),
+    guesses=_guesses,
+    ignored_options=_ignored_options,
+    check_options=_check_options,
+    value_options={REGULATIONS.name: Regulations},
 )

@@ -1,8 +1,9 @@
-"""The entrance: what was typed on the command line becomes values here."""
+"""Turning what was typed on the command line into boards, regulations and a profile."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -34,14 +35,17 @@ class Inputs:
 
     @cached_property
     def overrides(self) -> Overrides:
-        size, rule, at, file = map(self._options.get, ("size", "rule", "at", "regulations"))
-        return Overrides(
+        size, rule, at = map(self._options.get, ("size", "rule", "at"))
+        overrides = Overrides(
             size=None if size is None else parse_size(size),
             rule=None if rule is None else Rule.parse(rule),
             at=None if at is None else parse_cell(at),
-            regulations=None if file is None else parse_regulations(self.source(file)),
-            regulations_file=file or "",
         )
+        given: str | Regulations | None = self._options.get("regulations")
+        if isinstance(given, str):
+            regulations = parse_regulations(self.source(given))
+            return replace(overrides, regulations=regulations, regulations_file=given)
+        return replace(overrides, regulations=given)  # `solver.solve` may pass the value itself
 
     @property
     def regulations(self) -> Regulations:

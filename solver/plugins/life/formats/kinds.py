@@ -12,6 +12,7 @@ from solver.core.reading.source import Source
 from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS
 from solver.plugins.life.formats.boards.census_text import HEADLINE
 from solver.plugins.life.formats.runs.columns import team_header
+from solver.robot.sections import SECTIONS
 from solver.robot.simulator import imperfections
 
 
@@ -49,6 +50,8 @@ _BY_NAME = {
     "life-run": Kind.RUNS,
     "life-day": Kind.RUNS,
     "life-regulations": Kind.REGULATIONS,
+    "life-robot": Kind.PROFILE,
+    "life-errors": Kind.ERRORS,
     "life-checkpoint": Kind.CHECKPOINT,
     "life-replay": Kind.LIST,
     "life-score": Kind.LIST,
@@ -60,12 +63,15 @@ _BY_KEYS = {
     Kind.LIST: {"board", "boards"},
     Kind.ERRORS: {*imperfections.KEYS} - {"line_mm", "tower_mm"},
     Kind.REGULATIONS: {"round_s", "points", "cell_mm", "line_mm", "zone_mm", "tower_mm"},
-    Kind.PROFILE: {"drive", "body", "gripper", "start", "table", "hub", "sensors"},
+    Kind.PROFILE: {*SECTIONS},
     Kind.SEARCH: {
         *("size", "rule", "towers", "generations", "constant", "allow_still", "period"),
         *("symmetry", "max_moves", "pin", "competition", "edges", "shift", "fewest", "kind"),
+        *("transform", "exact_period"),
     },
 }
+# Keys that regulations share with another kind, by that kind's name.
+_ALSO_REGULATIONS = {"life-errors": {"line_mm", "tower_mm"}, "life-robot": {"start"}}
 _JSON_OBJECT = re.compile(r'\s*+\{\s*+["“]')
 _TOML_KEY = re.compile(r"(?m)^[ \t\"']*+(?:\[++ *+([A-Za-z_]++) *+\]|([\w-]++)[\w. \t\"']*+=)")
 _OPENING_KIND = re.compile(r'\s*+\{\s*+(?:"format": *+\d++,\s*+)?"kind": *+"([\w-]++)"')
@@ -100,6 +106,19 @@ def kind_of(source: Source) -> Kind:
     if is_json(source):
         return Kind.FOREIGN
     return Kind.LIST if _lists_boards(source) else Kind.BOARD
+
+
+def refuse_ambiguous(source: Source) -> None:
+    """Ask for the `kind` of a document whose keys fit two kinds, where no option says which."""
+    if kind_of(source) not in (Kind.REGULATIONS, Kind.PROFILE):
+        return
+    keys = _document(source).keys() - {"format"}
+    for name, shared in _ALSO_REGULATIONS.items():
+        if keys <= shared:
+            raise source.error(
+                f"this could be {Kind.REGULATIONS.noun} or {_BY_NAME[name].noun}; say which kind "
+                f'with a first line kind = "life-regulations" or kind = "{name}"'
+            )
 
 
 def names_life(source: Source) -> bool:

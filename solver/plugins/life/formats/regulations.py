@@ -9,26 +9,16 @@ from solver.core.reading.documents import (
     Fields,
     as_integer,
     as_number,
-    as_text,
     read_json,
     read_toml,
 )
-from solver.core.reading.numbers import parse_size
 from solver.core.reading.source import Source, read_source, text_source
 from solver.plugins.life.formats.kinds import Kind, is_json, kind_of
-from solver.plugins.life.regulations import Regulations, as_keys, parse_towers
+from solver.plugins.life.regulations import Regulations, as_keys, read_size, read_towers
 from solver.plugins.life.rule import read_rule
 from solver.robot.steps import Pose
 
 KIND = "life-regulations"
-
-
-def read_size(value: object) -> tuple[int, int]:
-    return parse_size(_joined(value, "x"))
-
-
-def read_towers(value: object) -> tuple[int, int]:
-    return parse_towers(_joined(value, "-"))
 
 
 _READERS: dict[str, Callable[[object], Any]] = {
@@ -93,11 +83,3 @@ def _regulations(fields: Fields) -> Regulations:
         return Regulations(**settings, start=read_spot(fields))
     except SettingError as error:
         raise fields.error(error.key, error.problem) from None
-
-
-def _joined(value: object, joint: str) -> str:
-    if not isinstance(value, list):
-        return as_text(value)
-    if len(value) != 2:
-        raise InputError(f"a list here holds two numbers, not {len(value)}")
-    return joint.join(str(as_integer(item)) for item in value)

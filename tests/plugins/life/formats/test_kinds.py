@@ -97,3 +97,12 @@ def test_a_report_for_people_points_to_json(writer, reader, tmp_path):
     message = refusal(*reader, report)
     assert "a report for people" in message
     assert "--json" in message
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "key"),
+    [("line_mm = 3", "life-errors", "errors"), ("[start]\nx_mm = -300", "life-robot", "robot")],
+)
+def test_keys_that_fit_two_kinds_are_asked_about(text, kind, key):
+    assert f'kind = "{kind}"' in refusal("solve", "-", stdin=text)
+    assert "regulations" in result_of("solve", "-", stdin=f'kind = "life-regulations"\n{text}')

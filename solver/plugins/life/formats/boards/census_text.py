@@ -8,7 +8,7 @@ from solver.core.errors import InputError
 from solver.core.reading.source import Source
 
 HEADLINE = re.compile(
-    r"\s*+(?:Incomplete: )?(?P<count>[\d,]++|[Nn]o) boards? (?:found )?"
+    r"\s*+(?:Incomplete: )?(?P<count>[\d,]++|[Nn]o) (?:board|object)s? (?:found )?"
     r"on (?:the )?(?P<rows>\d{1,2})x(?P<cols>\d{1,2})[ a-z]*? under (?P<rule>[\w/-]++)"
 )
 _ROW = re.compile(r"[#. ]++")

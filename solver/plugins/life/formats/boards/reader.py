@@ -46,10 +46,15 @@ def boards_in(source: Source, overrides: Overrides) -> list[tuple[Board, Regulat
         return _placed(_patterns(source, overrides.table_size), overrides, source.name)
 
 
+def is_pattern_file(source: Source) -> bool:
+    """Tell whether a file's suffix or header marks it as one of Life's own pattern formats."""
+    formats = is_rle, is_life105, is_life106, unread_format
+    return source.suffix in (".rle", ".cells") or any(is_it(source) for is_it in formats)
+
+
 def board_fit(source: Source) -> Fit:
     """How surely a file that is no document holds a board, and not another puzzle."""
-    formats = is_rle, is_life105, is_life106, unread_format
-    if source.suffix in (".rle", ".cells") or any(is_it(source) for is_it in formats):
+    if is_pattern_file(source):
         return Fit.YES
     try:
         _patterns(source, None)
