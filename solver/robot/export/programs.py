@@ -1,29 +1,27 @@
 """MicroPython programs: for one round, for a few, for many, and for calibration.
 
-Each is the settings, a thin layer for its hub, and parts that are the same on every hub.
+The code itself is in `hub/`. This module chooses its parts, and gives it the profile's values.
 """
 
 import math
 import re
 import textwrap
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from itertools import count, islice
-from string import ascii_letters
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from solver.core.errors import InputError
+from solver.robot.export.bundler import Code, bundle
 from solver.robot.export.firmware import Firmware, check_settings
+from solver.robot.export.packing import digits_for, pack_rounds, write_numbers
+from solver.robot.export.settings import calibrated_keys, hub_settings
+from solver.robot.export.specialising import Switches
 from solver.robot.profile import Profile
-from solver.robot.sections import Hub
-from solver.robot.steps import FACING, Step, split_at_beeps, tidy
+from solver.robot.steps import FACING, Step, tidy
 from solver.robot.table import Table
 
-if TYPE_CHECKING:
-    from jinja2 import Template
-
 DISPLAY_SIDE = 5
+_BYTES_PER_NAME = 3  # for each mention: an opcode, and its place in a table of names
 _FUNCTIONS = {"grab": "pick_up"}
 
 
@@ -32,7 +30,7 @@ class ProgramTooLargeError(InputError):
 
 
 class Round(NamedTuple):
-    """A start arrangement, how people write it, and the steps to play on it."""
+    """A start arrangement as bits, a remark on it that may be empty, and the steps to play."""
 
     cells: int
     label: str
@@ -40,24 +38,32 @@ class Round(NamedTuple):
 
 
 class Script(NamedTuple):
-    """Steps for people to read: `parts` are titles with their counts; a note may be empty."""
+    """Steps for people to read.
+
+    `parts` has each heading with the number of steps under it. `notes` has a comment, which may be
+    empty, for each step.
+    """
 
     steps: Sequence[Step]
     parts: Sequence[tuple[str, int]]
     notes: Sequence[str]
 
-    def __str__(self) -> str:
+    def as_function(self, name: str) -> str:
         calls = (
             f"{_function(step)}({'' if (amount := _amount(step)) is None else amount})"
             + (f"  # {note}" if note else "")
             for step, note in zip(self.steps, self.notes, strict=True)
         )
         blocks = ("\n".join([f"# {title}", *islice(calls, length)]) for title, length in self.parts)
-        return "\n\n".join(blocks)
+        body = "\n\n".join(blocks) + ("" if self.steps else "\npass")
+        return f"def {name}():\n{textwrap.indent(body, '    ')}\n"
 
 
 class ProgramWriter:
-    """Writes programs for one robot, firmware and table. Refuses what the hub could not run."""
+    """Writes programs for one robot, firmware and table, and refuses what the hub could not run.
+
+    Each method takes `remarks`, the lines of the comment at the top of the program.
+    """
 
     def __init__(self, profile: Profile, firmware: Firmware, table: Table) -> None:
         check_settings(firmware, profile)
@@ -69,107 +75,83 @@ class ProgramWriter:
 
     def one_round(self, script: Script, remarks: list[str]) -> str:
         usage = f"When the light is green, {self.firmware.to_start}."
-        return self._player("round", script.steps, remarks, usage, script=script)
+        source = f'"""The round"""\n{script.as_function("play_round")}'
+        return self._program("one_round", self._header(remarks, usage), script.steps, {}, source)
 
     def numbered_rounds(self, scripts: Mapping[int, Script], remarks: list[str]) -> str:
-        """One program for a few rounds, each written out, which asks for the board's number."""
+        """Return a program with a few rounds written out, which asks for the board's number."""
         usage = (
             "When the light is green, choose the board's number with the left and right buttons. "
             f"Then {self.firmware.to_start}."
         )
+        functions = "".join(script.as_function(f"board_{n}") for n, script in scripts.items())
+        listing = "".join(f"    ({number}, board_{number}),\n" for number in scripts)
+        source = f'"""The rounds"""\n{functions}ROUNDS = (\n{listing})\n'
         steps = [step for script in scripts.values() for step in script.steps]
-        texts = {number: str(script) for number, script in scripts.items()}
-        return self._player("numbered", steps, remarks, usage, scripts=texts)
+        return self._program("numbered", self._header(remarks, usage), steps, {}, source)
 
     def many_rounds(self, rounds: Sequence[Round], remarks: list[str]) -> str:
-        """One compact program for all these rounds, which asks for the board on the display."""
+        """Return a compact program for all these rounds, which asks for the board's towers."""
         if not self.shows_boards:
             raise InputError(
                 f"the hub's display is too small to enter a {self.table.rows}x{self.table.cols} "
                 "board; export a few boards at a time"
             )
-        numbers: dict[tuple[Step, ...], int] = {}
-
-        def number(run: tuple[Step, ...]) -> int:
-            if run not in numbers and (mirror := tuple(map(Step.mirrored, run))) in numbers:
-                return -numbers[mirror]
-            return numbers.setdefault(run, len(numbers) + 1)
-
-        played = [(each, tuple(map(number, split_at_beeps(each.steps)))) for each in rounds]
-        steps = [step for step, _ in Counter(step for run in numbers for step in run).most_common()]
-        codes = dict(zip(steps, _codes(), strict=False))
         usage = (
             f"Enter the board: left and right move the cursor, and {self.firmware.to_toggle} sets "
             "or clears a tower. The light is green for a board that is known: "
             f"{self.firmware.to_start}."
         )
-        return self._player(
-            "menu",
-            steps,
-            remarks,
-            usage,
-            codes={code: (_function(step), _amount(step)) for step, code in codes.items()},
-            generations=["".join(codes[step] for step in run) for run in numbers],
-            rounds=played,
-        )
+        boards = [each.cells for each in rounds]
+        digits = digits_for(max(boards))
+        data = {"BOARDS": write_numbers(boards, digits), "BOARD_DIGITS": digits}
+        return self.packed_rounds(rounds, remarks, main="menu", usage=usage, data=data)
+
+    def packed_rounds(
+        self,
+        rounds: Sequence[Round],
+        remarks: list[str],
+        *,
+        main: str,
+        usage: str,
+        data: Mapping[str, object],
+    ) -> str:
+        """Return a program whose module `main` picks one of these rounds from `hub/packed.py`.
+
+        `usage` tells the team what to press, and `data` has the values of that module's constants.
+        """
+        packed = pack_rounds([each.steps for each in rounds])
+        values = {
+            "STEPS": [Code(f"({_function(step)}, {_amount(step)})") for step in packed.steps],
+            "SYMBOL_DIGITS": packed.symbol_digits,
+            "PAIRS": packed.pairs,
+            "PACKED_ROUNDS": packed.rounds,
+        }
+        labels = [f"    {each.label}" for each in rounds if each.label]
+        header = self._header([*remarks, "", *labels] if labels else remarks, usage)
+        return self._program(main, header, packed.steps, {**values, **data})
 
     def calibration(self) -> str:
-        remarks = _wrapped(
+        header = _wrapped(
             "Measures the wheels, the axle track and the gripper, and any gyro and sensors. Run it "
             "with the jaws empty, and follow the printed instructions. To confirm, "
             f"{self.firmware.to_start}. At the end it prints the values to replace in the profile."
         )
-        watches = self.profile.sensors is not None
-        parts = ["lines", "calibration"] if watches else ["calibration"]
-        return self._program(remarks, parts, watches=watches, calibrating=True)
-
-    def _player(
-        self, part: str, steps: Sequence[Step], remarks: list[str], usage: str, **values: object
-    ) -> str:
-        tracks = self.profile.tracks
-        fractions = any(step.mm % 1 for step in steps)
-        return self._program(
-            [*remarks, "", *_wrapped(f"{self._placing()} {usage}")],
-            ["lines", "navigator", part] if tracks else ["blind", part],
-            watches=tracks,
-            calibrating=False,
-            squares=any(step.op == "square" for step in steps),
-            fractions=fractions,
-            trigonometry=tracks or fractions,
-            **values,
-        )
+        return self._program("calibration", header, (), {"PROFILE": calibrated_keys(self.profile)})
 
     def _program(
         self,
-        remarks: list[str],
-        parts: list[str],
-        *,
-        watches: bool,
-        calibrating: bool,
-        **values: object,
+        main: str,
+        header: list[str],
+        steps: Iterable[Step],
+        values: Mapping[str, object],
+        script: str = "",
     ) -> str:
-        """A program that `watches` reads its sensors while it drives."""
-        profile, hub = self.profile, self.firmware.name
-        gyro = profile.hub.gyro and (hub != "ev3" or profile.hub.gyro_port is not None)
-        prime = "InventorHub" if profile.hub.model == "inventor" else "PrimeHub"
-        text = _template().render(
-            {"squares": False, "trigonometry": False} | values,
-            remarks=remarks,
-            parts=parts,
-            robot=profile,
-            sensors=profile.sensors,
-            table=self.table,
-            hub=hub,
-            hub_class="EV3Brick" if hub == "ev3" else prime,
-            mounting=_mounting(profile.hub) if hub == "pybricks" else "",
-            gyro=gyro,
-            tracks=profile.tracks and not calibrating,
-            calibrating=calibrating,
-            # Only Pybricks' drive base steers by the gyro, and an EV3's waits for each move.
-            steers=gyro and hub == "pybricks" and not calibrating,
-            drive_base=hub == "pybricks" or (hub == "ev3" and not watches),
-        )
-        room = profile.hub.program_kb or self.firmware.program_kb
+        settings = hub_settings(self.profile, self.firmware.name, self.table)
+        code = bundle(main, self._switches(main, steps), {**settings, **values}, script)
+        shebang = "#!/usr/bin/env pybricks-micropython\n" if self.firmware.name == "ev3" else ""
+        text = shebang + "".join(f"# {line}".rstrip() + "\n" for line in header) + "\n" + code
+        room = self.profile.hub.program_kb or self.firmware.program_kb
         if (kilobytes := compiled_size_bound(text) / 1000) > room:
             raise ProgramTooLargeError(
                 f"the hub is too small: the program needs up to {math.ceil(kilobytes)} KB, and "
@@ -177,39 +159,46 @@ class ProgramWriter:
             )
         return text
 
-    def _placing(self) -> str:
+    def _switches(self, main: str, steps: Iterable[Step]) -> Switches:
+        profile, hub, calibrates = self.profile, self.firmware.name, main == "calibration"
+        gyro = profile.hub.gyro and (hub != "ev3" or profile.hub.gyro_port is not None)
+        sides = profile.sensors.places if profile.sensors else {}
+        scans = main == "scanning" or (calibrates and profile.scanner is not None)
+        reads_under_way = scans or (bool(sides) if calibrates else profile.tracks)
+        return Switches(
+            hub=hub,
+            has_gyro=gyro,
+            has_left_sensor="left" in sides,
+            has_right_sensor="right" in sides,
+            tracks=profile.tracks and not calibrates,
+            scans=scans,
+            calibrates=calibrates,
+            # An EV3's drive base blocks until a move ends, and does not steer by the gyro.
+            uses_drive_base=hub == "pybricks" or (hub == "ev3" and not reads_under_way),
+            hub_steers=gyro and hub == "pybricks" and not calibrates,
+            has_fractions=any(step.mm % 1 for step in steps),
+            shows_boards=self.shows_boards,
+        )
+
+    def _header(self, remarks: list[str], usage: str) -> list[str]:
         x, y, heading = self.profile.start.pose
         across = f"{abs(x):g} mm {'left' if x < 0 else 'right'} of"
         down = f"{abs(y):g} mm {'above' if y < 0 else 'below'}" if y else "level with"
-        return (
+        placing = (
             f"Put the middle of the axle {across} and {down} the centre of the top-left cell, "
             f"facing {FACING[int(heading)]}. Run the program with the jaws empty."
         )
+        return [*remarks, "", *_wrapped(f"{placing} {usage}")]
 
 
 def compiled_size_bound(program: str) -> int:
-    """Bytes that a compiled program stays under: its text, less comments and indentation."""
-    return len(re.sub(r'(?ms)^ *""".*?"""|^ +|(?:^ *|  )# [^\n]*', "", program))
+    """Return bytes that the compiled program stays under.
 
-
-@cache
-def _template() -> "Template":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    return Environment(
-        loader=PackageLoader(__package__),
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        undefined=StrictUndefined,
-    ).get_template("program.py.tmpl")
-
-
-def _mounting(hub: Hub) -> str:
-    """The arguments that tell Pybricks how the hub is mounted, unless it lies as usual."""
-    if (hub.top_side, hub.front_side) == (Hub.top_side, Hub.front_side):
-        return ""
-    top, front = (f"{side[:-1]}Axis.{side[-1].upper()}" for side in (hub.top_side, hub.front_side))
-    return f"top_side={top}, front_side={front}"
+    That is its text without comments and indentation, and with each name spelt out only once.
+    """
+    code = re.sub(r'(?ms)^ *""".*?"""|^ +|(?:^ *|  )# [^\n]*', "", program)
+    names = re.findall(r"[A-Za-z_]\w{3,}", re.sub(r'"(\\.|[^"\\])*"', "", code))
+    return len(code) - sum(len(name) - _BYTES_PER_NAME for name in names) + sum(map(len, {*names}))
 
 
 def _wrapped(text: str) -> list[str]:
@@ -223,8 +212,3 @@ def _function(step: Step) -> str:
 def _amount(step: Step) -> float | None:
     amounts = {"straight": step.mm, "turn": step.deg}
     return tidy(round(amounts[step.op], 2)) if step.op in amounts else None
-
-
-def _codes() -> Iterator[str]:
-    """Letters, and then letters after a number, so that no code begins another."""
-    return (f"{number or ''}{letter}" for number in count() for letter in ascii_letters)

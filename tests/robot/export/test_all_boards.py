@@ -49,9 +49,9 @@ def assert_unpacks_to_the_steps(program, plans):
     done = []
     ops = {op: op for op in ("turn", "straight", "release", "beep")} | {"pick_up": "grab"}
     names = {name: lambda amount=0, op=op: done.append((op, amount)) for name, op in ops.items()}
-    exec(program[program.index("def play(") : program.index("# ---- The round")], names)
-    for plan in plans:
+    exec(program[program.index("# ---- The rounds") : program.index("def enter_board")], names)
+    for index, plan in enumerate(plans):
         done.clear()
-        for generation in names["ROUNDS"][plan.board.bits]:
-            names["play"](generation)
+        names["play_packed"](index)
         assert done == [(step.op, round(step.mm + step.deg, 2)) for step in plan.steps]
+        assert names["number_at"](names["BOARDS"], index, names["BOARD_DIGITS"]) == plan.board.bits

@@ -138,8 +138,8 @@ def test_a_slow_gripper_takes_the_time_that_was_planned(tmp_path):
 def test_a_few_boards_are_written_out_and_chosen_by_number(to, tmp_path):
     plans = {1: planned(Profile(), BLINKER), 3: planned(Profile())}
     program = export_numbered(plans, to)
-    alone = export_plans(plans[3], to=to).partition("# Generation 1")[2].rpartition("beep()")[0]
-    assert alone.replace("\n", "\n    ").replace("    \n", "\n") in program
+    alone = export_plans(plans[3], to=to).partition("def play_round")[2].partition("# ----")[0]
+    assert alone in program
     assert f"#    3  {BOARD}  " in program
     jobs = [
         hubs.job(to, Profile(), BOARD, presses=["LEFT", "RIGHT", "RIGHT"]),

@@ -122,9 +122,9 @@ def _menu_program(writer: ProgramWriter, plans: Sequence[Plan]) -> str:
     rounds = []
     for board, plan in {plan.board: plan for plan in plans}.items():
         score = clean_replay(plan).score.total
-        label = f"{board}, only {score} points" if plan.cut_down else str(board)
+        label = f"{board}, only {score} points" if plan.cut_down else ""
         rounds.append(Round(board.bits, label, plan.steps))
-    remark = f"Plays {plans[0].rule} on any of {len(rounds)} boards, which are listed near the end."
+    remark = f"Plays {plans[0].rule} on any of {len(rounds)} boards."
     return writer.many_rounds(rounds, [remark])
 
 

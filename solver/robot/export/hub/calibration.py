@@ -1,0 +1,172 @@
+"""Measuring"""
+
+from collections.abc import Callable
+
+from .driving import start_straight, start_turn
+from .hardware import (
+    LEFT,
+    RIGHT,
+    START,
+    gyro_angle,
+    next_button,
+    now,
+    open_jaws,
+    show_text,
+    shut_jaws,
+    stop_wheels,
+    wheel_angles,
+)
+from .robot import get_ready, give_up, move, wait_for_start
+from .settings import GRIPPER_OPEN, PITCH, WHEEL_DIAMETER
+from .switches import HAS_GYRO, HAS_LEFT_SENSOR, HAS_RIGHT_SENSOR, HUB
+
+if HAS_LEFT_SENSOR or HAS_RIGHT_SENSOR:
+    from .lines import line_sensors
+
+TEST_DISTANCE = 4 * PITCH
+TEST_SPINS = 3
+PROFILE = {"drive.wheel_diameter_mm": 56.0}
+
+results: list[tuple[str, str]] = []  # each key of the profile, and what was measured for it
+
+
+def record(key: str, value: float, decimals: int = 0) -> None:
+    results.append((key, ("{:." + str(decimals) + "f}").format(value)))
+
+
+def ask(word: str, instruction: str) -> None:
+    print(instruction)
+    show_text(word if HUB == "ev3" else word[0])
+
+
+def nudge(act: Callable[[int], None], amount: int) -> int:
+    """Move by a little at each press of left or right, until it is confirmed. Return the sum."""
+    total = 0
+    while True:
+        pressed = next_button()
+        if pressed == START:
+            return total
+        if pressed in (LEFT, RIGHT):
+            step = amount if pressed == RIGHT else -amount
+            act(step)
+            total += step
+
+
+def measure_wheels() -> float:
+    ask("Wheels", "Put the axle over a black line, with four free cells ahead. Confirm.")
+    wait_for_start()
+    move(start_straight, TEST_DISTANCE)
+    ask("? Nudge", "Nudge with left and right until the axle is over the fourth line on. Confirm.")
+    counted = TEST_DISTANCE + nudge(lambda mm: move(start_straight, mm), 1)
+    stop_wheels()
+    diameter = WHEEL_DIAMETER * TEST_DISTANCE / counted
+    record("drive.wheel_diameter_mm", diameter, 2)
+    return diameter
+
+
+def measure_turns(wheel_diameter: float) -> None:
+    ask("Track", "Set the robot square to a line, with room to spin. Confirm.")
+    wait_for_start()
+    left_before, right_before = wheel_angles()
+    if HAS_GYRO:
+        gyro_before = gyro_angle()
+    move(start_turn, 360 * TEST_SPINS)
+    ask("? Nudge", "Nudge with left and right until it is square again. Confirm.")
+    nudge(lambda degrees: move(start_turn, degrees), 1)
+    left, right = wheel_angles()
+    wheel_degrees = ((left - left_before) - (right - right_before)) / 2
+    record("drive.axle_track_mm", wheel_diameter * wheel_degrees / (360 * TEST_SPINS), 2)
+    if HAS_GYRO:
+        record("hub.gyro_full_turn_deg", (gyro_angle() - gyro_before) / TEST_SPINS, 1)
+    stop_wheels()
+
+
+def measure_gripper() -> None:
+    ask("Gripper", "Nudge the jaws until a tower slides in freely. Leave it in. Confirm.")
+    angles = [GRIPPER_OPEN]
+
+    def widen(degrees: int) -> None:
+        angles.append(angles[-1] + degrees)
+        open_jaws(angles[-1])
+
+    nudge(widen, 5)
+    began = now()
+    on_tower = shut_jaws()
+    shut = now()
+    open_jaws(angles[-1])
+    record("gripper.open_deg", angles[-1])
+    record("gripper.tower_deg", on_tower)
+    record("gripper.grab_s", (shut - began) / 1000, 2)
+    record("gripper.release_s", (now() - shut) / 1000, 2)
+
+
+def mean_reflection() -> int:
+    return sum(sensor.reflection() for sensor in line_sensors) // len(line_sensors)
+
+
+def cross_line_and_back() -> list[float]:
+    """Return the latency in s of each sensor that saw the line both ways.
+
+    A line seems further on going forward than going back, by the way driven in the latency.
+    """
+    seen: list[list[tuple[float, float, float]]] = [[] for _ in line_sensors]
+
+    def watch() -> None:
+        for sensor, crossings in zip(line_sensors, seen):  # noqa: B905
+            crossing = sensor.crossing()
+            if crossing:
+                crossings.append(crossing)
+
+    for mm in (PITCH, -PITCH):
+        for sensor in line_sensors:
+            sensor.reset()
+        move(start_straight, mm, watch)
+    latencies = []
+    for crossings in seen:
+        if len(crossings) == 2:
+            (there, _, speed_there), (back, _, speed_back) = crossings
+            latencies.append((there - back) / (speed_there - speed_back))
+    return latencies
+
+
+def measure_line_sensors() -> None:
+    ask("Black", "Take the tower away. Put the sensors over a black line. Confirm.")
+    wait_for_start()
+    black = mean_reflection()
+    ask("Cell", "Put the sensors over the middle of a cell, with two free cells ahead. Confirm.")
+    wait_for_start()
+    white = mean_reflection()
+    for sensor in line_sensors:
+        sensor.grey = (black + white) / 2
+    latencies = [latency for _ in range(4) for latency in cross_line_and_back()]
+    stop_wheels()
+    if not latencies:
+        give_up("NO LINE", "The sensors crossed no line. Check their ports and their height.")
+    record("sensors.black_percent", black)
+    record("sensors.white_percent", white)
+    record("sensors.latency_s", max(0, sum(latencies) / len(latencies)), 3)
+
+
+def report() -> None:
+    """Print the results as TOML, and then show each on the hub until it is confirmed."""
+    lines = ["# In the robot's profile, replace the marked values. Do not add a section twice."]
+    for name, measured in results:
+        section, key = name.split(".")
+        if "[" + section + "]" not in lines:
+            lines.append("[" + section + "]")
+        unchanged = abs(float(measured) - PROFILE[name]) < 0.0005
+        advice = "unchanged" if unchanged else "replace " + str(PROFILE[name])
+        lines.append(key + " = " + measured + "  # " + advice)
+    print("\n".join(lines))
+    for name, measured in results:
+        show_text(name.split(".")[1] + "\n  " + measured if HUB == "ev3" else measured)
+        while next_button() != START:
+            pass
+
+
+get_ready()
+measure_turns(measure_wheels())
+measure_gripper()
+if HAS_LEFT_SENSOR or HAS_RIGHT_SENSOR:
+    measure_line_sensors()
+report()

@@ -1,0 +1,170 @@
+"""Knowing where the robot is
+
+An extended Kalman filter. The wheels and the heading predict the pose, and each line that a sensor
+crosses updates it. x runs right and y down, in mm from the centre of the top-left cell. Angles are
+in radians, clockwise.
+"""
+
+from .settings import COLS, LINE_WIDTH, PITCH, ROWS, START_POSE
+from .switches import HAS_GYRO
+from .units import DEGREE, cos, sin
+
+# The state: where the middle of the axle is, and four errors of the robot's own.
+X, Y = 0, 1
+HEADING_BIAS = 2  # the true heading less the measured one
+DISTANCE_SCALE = 3  # the share by which the robot drives further than its wheels count
+TURN_SCALE = 4  # the share by which it turns further than it measures
+SENSOR_OFFSET = 5  # mm by which the right colour sensor is ahead of the left
+
+# The standard deviation of each state at the start.
+INITIAL_DEVIATIONS = (
+    3,  # the robot is placed by hand
+    3,
+    DEGREE,
+    0.005,  # what calibration leaves of the wheels' size
+    0.003 if HAS_GYRO else 0.01,  # and of the gyro's scale, or the axle track
+    1.5,  # a sensor's mounting has some play
+)
+
+# Process noise: the variance that slip adds, in mm^2 on each axis and in degrees^2 of heading.
+POSITION_NOISE_PER_MM = 0.015  # 1.8 mm over a cell of 220
+HEADING_NOISE_PER_MM = 0.00005 if HAS_GYRO else 0.0004
+POSITION_NOISE_PER_QUARTER_TURN = 2**2
+HEADING_NOISE_PER_QUARTER_TURN = 0.25**2 if HAS_GYRO else 0.6**2
+
+# Measurement noise, in mm^2: a line is not quite where it should be, and is read once a tick.
+LINE_NOISE = 2.5**2
+
+# A measurement that is further than either of these from its prediction is an outlier.
+GATE_MM = 40
+GATE_DEVIATIONS = 6
+
+GRID_MARGIN = 30  # mm: what is dark further than this outside the grid is no line
+CORNER_MARGIN = 15  # mm: this near to a second line, a sensor may have seen either
+
+
+class KalmanFilter:
+    """`state` is a list of n numbers, and `covariance` is their n x n matrix P, by rows."""
+
+    def __init__(self) -> None:
+        self.state: list[float] = []
+        self.covariance: list[list[float]] = []
+        for deviation in INITIAL_DEVIATIONS:
+            self.add_state(deviation)
+        self.state[X], self.state[Y] = START_POSE[X], START_POSE[Y]
+        self.state[HEADING_BIAS] = START_POSE[2] * DEGREE
+        self.odometer: float | None = None  # the readings at the last prediction, in mm
+        self.measured_heading = 0.0  # and in degrees
+
+    def add_state(self, deviation: float) -> int:
+        """Add an unknown constant whose mean is zero, and return its index."""
+        for row in self.covariance:
+            row.append(0)
+        self.covariance.append([0.0] * len(self.state) + [deviation**2])
+        self.state.append(0)
+        return len(self.state) - 1
+
+    def drop_state(self) -> None:
+        """Forget the state that was added last."""
+        self.state.pop()
+        self.covariance.pop()
+        for row in self.covariance:
+            row.pop()
+
+    def heading(self) -> float:
+        return self.measured_heading * DEGREE + self.state[HEADING_BIAS]
+
+    def predict(self, odometer: float) -> None:
+        """Move the estimate straight ahead, by what the odometer has gained."""
+        before, self.odometer = self.odometer, odometer
+        if before is None or before == odometer:
+            return
+        mm = (odometer - before) * (1 + self.state[DISTANCE_SCALE])
+        dx, dy = mm * cos(self.heading()), mm * sin(self.heading())
+        self.state[X] += dx
+        self.state[Y] += dy
+        self.propagate(X, DISTANCE_SCALE, dx)
+        self.propagate(X, HEADING_BIAS, -dy)
+        self.propagate(Y, DISTANCE_SCALE, dy)
+        self.propagate(Y, HEADING_BIAS, dx)
+        self.add_noise(POSITION_NOISE_PER_MM * abs(mm), HEADING_NOISE_PER_MM * abs(mm))
+
+    def predict_turn(self, measured_heading: float) -> None:
+        """Turn the estimate on the spot, to a new measured heading in degrees."""
+        degrees, self.measured_heading = measured_heading - self.measured_heading, measured_heading
+        self.state[HEADING_BIAS] += degrees * DEGREE * self.state[TURN_SCALE]
+        self.propagate(HEADING_BIAS, TURN_SCALE, degrees * DEGREE)
+        quarters = abs(degrees) / 90
+        self.add_noise(
+            POSITION_NOISE_PER_QUARTER_TURN * quarters, HEADING_NOISE_PER_QUARTER_TURN * quarters
+        )
+
+    def propagate(self, i: int, j: int, derivative: float) -> None:
+        """Set P to F P F', where F is the identity but for F[i][j] = derivative.
+
+        A motion's Jacobian is a product of a few such, which is far quicker than full matrices.
+        """
+        row_i = self.covariance[i]
+        for k, entry in enumerate(self.covariance[j]):
+            row_i[k] += derivative * entry
+        for row in self.covariance:
+            row[i] += derivative * row[j]
+
+    def add_noise(self, square_mm: float, square_degrees: float) -> None:
+        self.covariance[X][X] += square_mm
+        self.covariance[Y][Y] += square_mm
+        self.covariance[HEADING_BIAS][HEADING_BIAS] += square_degrees * DEGREE**2
+
+    def update(
+        self, innovation: float, jacobian: dict[int, float], noise: float, gated: bool = False
+    ) -> None:
+        """Take in one measurement, which is `innovation` mm more than was predicted.
+
+        `jacobian` has the non-zero entries of H by state, and `noise` is the variance R. If
+        `gated`, an outlier is ignored.
+        """
+        states = range(len(self.state))
+        cross = [0.0] * len(states)  # P H'
+        for j, derivative in jacobian.items():
+            row = self.covariance[j]
+            for i in states:
+                cross[i] += derivative * row[i]
+        variance = noise  # H P H' + R
+        for j, derivative in jacobian.items():
+            variance += derivative * cross[j]
+        if gated and abs(innovation) > min(GATE_MM, GATE_DEVIATIONS * variance**0.5):
+            return
+        for i, row in enumerate(self.covariance):
+            gain = cross[i] / variance
+            self.state[i] += gain * innovation
+            for j in states:
+                row[j] -= gain * cross[j]
+
+    def update_with_line(self, ahead: float, right: float, width: float) -> None:
+        """Take in a line whose middle was seen at this spot, in mm from the middle of the axle.
+
+        The sensor saw black for `width` mm. The line is ignored unless it is plain which it was.
+        """
+        side = 0.5 if right > 0 else -0.5
+        ahead += side * self.state[SENSOR_OFFSET]
+        forward = cos(self.heading()), sin(self.heading())
+        arm = ahead * forward[X] - right * forward[Y], ahead * forward[Y] + right * forward[X]
+        x, y = self.state[X] + arm[X], self.state[Y] + arm[Y]
+        to_line = PITCH / 2 - x % PITCH, PITCH / 2 - y % PITCH  # the nearest, along each axis
+        axis = X if abs(to_line[X]) < abs(to_line[Y]) else Y
+
+        outside = max(-x, -y, x - (COLS - 1) * PITCH, y - (ROWS - 1) * PITCH) - PITCH / 2
+        at_corner = abs(to_line[1 - axis]) < LINE_WIDTH / 2 + CORNER_MARGIN
+        as_wide_as_a_line = abs(width * abs(forward[axis]) - LINE_WIDTH) < LINE_WIDTH / 2 + 2
+        if outside < GRID_MARGIN and not at_corner and as_wide_as_a_line:
+            lever = -arm[Y] if axis == X else arm[X]
+            jacobian = {axis: 1, HEADING_BIAS: lever, SENSOR_OFFSET: side * forward[axis]}
+            self.update(to_line[axis], jacobian, LINE_NOISE, gated=True)
+
+    def offset(self, x: float, y: float, heading: float) -> tuple[float, float]:
+        """Return how far a point is ahead and to the right, if the robot faces this way."""
+        dx, dy = x - self.state[X], y - self.state[Y]
+        return dx * cos(heading) + dy * sin(heading), dy * cos(heading) - dx * sin(heading)
+
+
+estimate = KalmanFilter()

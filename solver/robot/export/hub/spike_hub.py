@@ -1,0 +1,175 @@
+"""The hub
+
+Nothing is awaited: motors and sounds run by themselves, while the program watches the clock.
+"""
+
+from time import sleep_ms, ticks_ms  # type: ignore[attr-defined]
+
+import color
+import color_sensor
+import distance_sensor
+import motor
+from hub import button, light, light_matrix, motion_sensor, port, sound
+
+from .settings import (
+    BEEP_TIME,
+    COLS,
+    GRIPPER_OPEN,
+    GRIPPER_POWER,
+    GRIPPER_SPEED,
+    ROWS,
+    SETTLE_TIME,
+    TICK,
+)
+from .switches import HAS_GYRO
+
+LEFT_PORT = port.A
+RIGHT_PORT = port.B
+GRIPPER_PORT = port.C
+LEFT_SENSOR_PORT = port.E
+RIGHT_SENSOR_PORT = port.F
+SCANNER_PORT = port.D
+LEFT_DIRECTION = -1  # to drive forward: 1 is clockwise
+RIGHT_DIRECTION = 1
+GRIPPER_DIRECTION = 1  # to open the jaws
+
+GREEN, ORANGE, RED = color.GREEN, color.ORANGE, color.RED
+LEFT, RIGHT, TOGGLE, START = "left", "right", "left, held", "right, held"
+LONG_PRESS_TIME = 600  # ms
+
+wait = sleep_ms
+now = ticks_ms
+wheel_targets = (0, 0)  # the angles that the wheels are making for
+due = 0.0  # when they should be there
+yaw = 0  # tenths of a degree clockwise, however many turns that is
+
+if HAS_GYRO:
+    motion_sensor.set_yaw_face(motion_sensor.up_face())
+
+
+def gyro_angle() -> float:
+    """The hub counts anticlockwise and wraps round, so ask at least once in each half turn."""
+    global yaw
+    yaw += (1800 - motion_sensor.tilt_angles()[0] - yaw) % 3600 - 1800
+    return yaw / 10
+
+
+def left_reflection() -> int:
+    return color_sensor.reflection(LEFT_SENSOR_PORT)
+
+
+def right_reflection() -> int:
+    return color_sensor.reflection(RIGHT_SENSOR_PORT)
+
+
+def distance() -> int | None:
+    """Return the mm from the distance sensor's face to the nearest thing, or None for no echo."""
+    mm = distance_sensor.distance(SCANNER_PORT)
+    return mm if mm >= 0 else None
+
+
+def set_light(colour: int) -> None:
+    light.color(light.POWER, colour)
+
+
+def next_button() -> str:
+    """Wait for a press, and for the hand to leave. With only two buttons, a long press differs."""
+    while not (button.pressed(button.LEFT) or button.pressed(button.RIGHT)):
+        wait(TICK)
+    left, began = button.pressed(button.LEFT), now()
+    while button.pressed(button.LEFT) or button.pressed(button.RIGHT):
+        wait(TICK)
+    if now() - began < LONG_PRESS_TIME:
+        return LEFT if left else RIGHT
+    return TOGGLE if left else START
+
+
+def show_text(text: str) -> None:
+    light_matrix.write(text)
+    wait(500 * (len(text) - 1))
+
+
+def show_number(number: int) -> None:
+    light_matrix.write(str(number))
+
+
+def show_board(cells: list[int], cursor: int = -1) -> None:
+    """Light these cells, numbered in reading order. The cursor's cell is half lit."""
+    for cell in range(ROWS * COLS):
+        off, on = (25, 60) if cell == cursor else (0, 100)
+        light_matrix.set_pixel(cell % COLS, cell // COLS, on if cell in cells else off)
+
+
+def play_tone() -> None:
+    sound.beep(500, BEEP_TIME)
+    wait(BEEP_TIME)
+
+
+def wheel_angles() -> tuple[int, int]:
+    left, right = motor.relative_position(LEFT_PORT), motor.relative_position(RIGHT_PORT)
+    return LEFT_DIRECTION * left, RIGHT_DIRECTION * right
+
+
+def run_wheels(left_speed: float, right_speed: float) -> None:
+    motor.run(LEFT_PORT, round(LEFT_DIRECTION * left_speed), acceleration=2000)
+    motor.run(RIGHT_PORT, round(RIGHT_DIRECTION * right_speed), acceleration=2000)
+
+
+def send_motor(which: int, angle: float, speed: float, acceleration: float) -> None:
+    rate = round(acceleration)
+    motor.run_to_relative_position(
+        which, round(angle), round(speed), stop=motor.HOLD, acceleration=rate, deceleration=rate
+    )
+
+
+def move_time(degrees: float, speed: float, acceleration: float) -> float:
+    """Return the ms that a motor takes to turn so far, from rest to rest."""
+    top = min(speed, (max(abs(degrees), 1) * acceleration) ** 0.5)
+    return 1000 * (abs(degrees) / top + top / acceleration)
+
+
+def send_wheels(left_angle: int, right_angle: int, speed: float, acceleration: float) -> None:
+    global wheel_targets, due
+    send_motor(LEFT_PORT, LEFT_DIRECTION * left_angle, speed, acceleration)
+    send_motor(RIGHT_PORT, RIGHT_DIRECTION * right_angle, speed, acceleration)
+    takes = move_time(left_angle - wheel_angles()[0], speed, acceleration)
+    if now() < due:  # the wheels are up to speed already
+        takes -= 500 * speed / acceleration
+    wheel_targets, due = (left_angle, right_angle), now() + takes + SETTLE_TIME - TICK
+
+
+def wheels_arrived() -> bool:
+    if now() < due:
+        return False
+    left, right = wheel_angles()
+    near = abs(left - wheel_targets[0]) < 8 and abs(right - wheel_targets[1]) < 8
+    return near or not (motor.velocity(LEFT_PORT) or motor.velocity(RIGHT_PORT))
+
+
+def stop_wheels() -> None:
+    motor.stop(LEFT_PORT)
+    motor.stop(RIGHT_PORT)
+
+
+def shut_jaws() -> int:
+    """Shut the jaws until they stall, and keep pressing. Return the angle at which they stop."""
+    motor.set_duty_cycle(GRIPPER_PORT, -100 * GRIPPER_POWER * GRIPPER_DIRECTION)
+    wait(150)  # to get going
+    while motor.velocity(GRIPPER_PORT):
+        wait(TICK)
+    return GRIPPER_DIRECTION * motor.relative_position(GRIPPER_PORT)
+
+
+def open_jaws(angle: int = GRIPPER_OPEN) -> None:
+    send_motor(GRIPPER_PORT, GRIPPER_DIRECTION * angle, GRIPPER_SPEED, 2000)
+    wait(150)
+    while motor.velocity(GRIPPER_PORT):
+        wait(TICK)
+
+
+def zero_jaws() -> None:
+    motor.reset_relative_position(GRIPPER_PORT, 0)
+
+
+def rest_jaws() -> None:
+    motor.stop(GRIPPER_PORT, stop=motor.COAST)

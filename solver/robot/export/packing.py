@@ -1,0 +1,111 @@
+"""Compresses many rounds into the few strings that `hub/packed.py` plays.
+
+The method is byte-pair encoding: a pair of symbols that often stand side by side gets a symbol of
+its own, over and over. A pair and its mirror image share one entry, since most boards have a mirror
+image among the others. A hub compiles a long string in far less memory than a table of numbers.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from solver.robot.steps import Step, split_at_beeps
+
+_BASE, _ZERO = 92, ord("#")  # the printable characters from # to ~
+_LEAST_USES = 3  # an entry takes two symbols, and each use saves one
+
+_Row = tuple[int, ...]
+_Pair = tuple[int, int]
+
+
+class PackedRounds(NamedTuple):
+    """`hub/packed.py` describes the format. `steps` has no left turn, which is a mirrored right."""
+
+    steps: list[Step]
+    symbol_digits: int
+    pairs: bytes
+    rounds: bytes
+
+
+def pack_rounds(rounds: Sequence[Sequence[Step]]) -> PackedRounds:
+    by_generation = [split_at_beeps(steps) for steps in rounds]
+    generations = list(dict.fromkeys(chain.from_iterable(by_generation)))
+    grammar = _Grammar(chain.from_iterable(generations))
+    # Many rounds share a generation. Compressing each once first is several times quicker.
+    rows = grammar.compress([tuple(map(grammar.symbol, steps)) for steps in generations])
+    packed = dict(zip(generations, rows, strict=True))
+    rows = grammar.compress([sum(map(packed.__getitem__, each), ()) for each in by_generation])
+    width = grammar.digits
+    return PackedRounds(
+        steps=list(grammar.steps),
+        symbol_digits=width,
+        pairs=write_numbers(chain.from_iterable(grammar.pairs), width),
+        rounds=b"".join(write_numbers(row, width) + b" " for row in rows),
+    )
+
+
+def digits_for(largest: int) -> int:
+    """Return how many digits it takes to write every number up to this one."""
+    return 1 if largest < _BASE else 1 + digits_for(largest // _BASE)
+
+
+def write_numbers(numbers: Iterable[int], digits: int) -> bytes:
+    """Write each number with so many digits, as `number_at` reads it on the hub."""
+    powers = [_BASE**place for place in reversed(range(digits))]
+    return bytes(_ZERO + number // power % _BASE for number in numbers for power in powers)
+
+
+class _Grammar:
+    """Symbol 2n is the nth step or pair, counting the steps first, and 2n + 1 its mirror image."""
+
+    def __init__(self, steps: Iterable[Step]) -> None:
+        upright = dict.fromkeys(step.mirrored() if step.deg < 0 else step for step in steps)
+        self.steps = {step: 2 * number for number, step in enumerate(upright)}
+        self.pairs: list[_Pair] = []
+        self.digits = max(2, digits_for(2 * len(self.steps)))
+        self._symbols: dict[_Pair, int] = {}
+        # A symbol with no turn in it is its own mirror image, and is always written as 2n.
+        self._symmetric = {symbol for step, symbol in self.steps.items() if not step.deg}
+
+    def symbol(self, step: Step) -> int:
+        return self.steps[step.mirrored()] + 1 if step.deg < 0 else self.steps[step]
+
+    def compress(self, rows: list[_Row]) -> list[_Row]:
+        """Return the rows with new symbols for their common pairs, while those save space."""
+        while True:
+            uses: Counter[_Pair] = Counter()
+            for pair, count in Counter(chain.from_iterable(map(pairwise, rows))).items():
+                uses[min(pair, self._mirrored(pair))] += count
+            # Taking all the commoner pairs in one pass is nearly as good as one pair at a time.
+            least = max(_LEAST_USES, 2 * max(uses.values(), default=0) // 3)
+            common = {pair for pair, count in uses.items() if count >= least}
+            common |= set(map(self._mirrored, common))
+            shorter = [self._replace(row, common) for row in rows]
+            if shorter == rows:
+                return rows
+            rows = shorter
+
+    def _replace(self, row: _Row, common: set[_Pair]) -> _Row:
+        result: list[int] = []
+        for symbol in row:
+            if result and (pair := (result[-1], symbol)) in common and self._define(pair):
+                result[-1] = self._symbols[pair]
+            else:
+                result.append(symbol)
+        return tuple(result)
+
+    def _define(self, pair: _Pair) -> bool:
+        """Give the pair a symbol if it has none. Return False if the digits allow no more."""
+        symbol = 2 * (len(self.steps) + len(self.pairs))
+        if pair not in self._symbols and symbol < _BASE**self.digits:
+            self.pairs.append(pair)
+            self._symbols[self._mirrored(pair)] = symbol + 1
+            self._symbols[pair] = symbol
+            if pair == self._mirrored(pair):
+                self._symmetric.add(symbol)
+        return pair in self._symbols
+
+    def _mirrored(self, pair: _Pair) -> _Pair:
+        first, second = (each if each in self._symmetric else each ^ 1 for each in pair)
+        return first, second
