@@ -11,7 +11,7 @@ from solver.robot.profile import Profile
 from solver.robot.sections import SECTIONS
 from solver.robot.simulator.imperfections import Imperfections
 from solver.robot.simulator.virtual.conditions import Conditions
-from solver.robot.simulator.virtual.mat import Standing
+from solver.robot.simulator.virtual.mat import PlacedTower
 from solver.robot.simulator.virtual.robot import LoggedStep, VirtualRobot
 from solver.robot.simulator.virtual.running import run
 from solver.robot.simulator.world import Moment, Tower
@@ -28,7 +28,7 @@ class RunResult(NamedTuple):
     printed: Sequence[str]
 
 
-def facts_of(
+def describe_run(
     robot: Profile, table: Table, cells: int, errors: Imperfections, seconds: float
 ) -> dict[str, Any]:
     """The plain data of `Conditions`, for a robot that is truly as this profile says."""
@@ -43,20 +43,23 @@ def facts_of(
     }
 
 
+facts_of = describe_run
+
+
 class ProgramRunner:
     """A program, the firmware that it was written for, and the facts of the run."""
 
     def __init__(self, program: str, hub: str, facts: dict[str, Any]) -> None:
         self._code, self._hub, self._facts = compile(program, "main.py", "exec"), hub, facts
 
-    def rig(self, seed: str, presses: Iterable[str]) -> VirtualRobot:
+    def new_robot(self, seed: str, presses: Iterable[str]) -> VirtualRobot:
         return VirtualRobot(Conditions(self._facts, Random(seed)), presses)
 
-    def play(self, rig: VirtualRobot) -> RunResult:
-        over = run(self._code, self._hub, rig, _globals)
-        timeline = tuple(_moments(rig.log, rig.started or 0))
+    def play(self, robot: VirtualRobot) -> RunResult:
+        over = run(self._code, self._hub, robot, _globals)
+        timeline = tuple(_moments(robot.log, robot.started or 0))
         struck = _tower(over.tower) if over and over.tower else None
-        return RunResult(timeline, over.cause if over else "", struck, rig.printed)
+        return RunResult(timeline, over.cause if over else "", struck, robot.printed)
 
 
 def _globals(find_module: Callable[..., object]) -> dict[str, object]:
@@ -64,17 +67,17 @@ def _globals(find_module: Callable[..., object]) -> dict[str, object]:
 
 
 def _moments(log: Iterable[LoggedStep], zero: float) -> Iterable[Moment]:
-    standing: list[Standing] = []
+    standing: list[PlacedTower] = []
     towers: tuple[Tower, ...] = ()
-    for deed in log:
-        if deed.towers is not standing:
-            standing, towers = deed.towers, tuple(map(_tower, deed.towers))
-        op: Any = deed.op
-        amount = round(deed.amount, 1)
+    for logged in log:
+        if logged.towers is not standing:
+            standing, towers = logged.towers, tuple(map(_tower, logged.towers))
+        op: Any = logged.op
+        amount = round(logged.amount, 1)
         step = Step(op, mm=amount if op == "straight" else 0, deg=amount if op == "turn" else 0)
-        before, after = _pose(*deed.before), _pose(*deed.after)
+        before, after = _pose(*logged.before), _pose(*logged.after)
         yield Moment(
-            step, deed.began - zero, deed.ended - zero, before, after, towers, deed.holding
+            step, logged.began - zero, logged.ended - zero, before, after, towers, logged.holding
         )
 
 
@@ -82,5 +85,5 @@ def _pose(place: complex, heading: float) -> Pose:
     return Pose(place.real, place.imag, math.degrees(heading) % 360)
 
 
-def _tower(tower: Standing) -> Tower:
+def _tower(tower: PlacedTower) -> Tower:
     return Tower(tower.place.real, tower.place.imag, math.degrees(tower.angle) % 90)

@@ -13,7 +13,7 @@ import sys
 sys.path.insert(0, sys.argv[1])
 from virtual.chassis import MotionSegment
 from virtual.conditions import Conditions
-from virtual.mat import Standing
+from virtual.mat import PlacedTower
 from virtual.robot import VirtualRobot
 from virtual.running import run
 
@@ -33,14 +33,16 @@ class Dice:
         return mean + deviation * radius * math.cos(2 * math.pi * self.random())
 
 
-def calibrator(rig, confirm):
+def calibrator(robot, confirm):
     """The person who follows a calibration's instructions."""
 
     def put(x):
-        chassis = rig.chassis
-        rig.stop_wheels()
+        chassis = robot.chassis
+        robot.stop_wheels()
         chassis.place, chassis.heading = complex(x, 0), 0
-        chassis.stroke = chassis.before = MotionSegment(chassis, rig.clock, chassis.stroke.wheels)
+        chassis.segment = chassis.before = MotionSegment(
+            chassis, robot.clock, chassis.segment.wheels
+        )
 
     def nudges(error, tolerance):
         while abs(error()) > tolerance:
@@ -49,17 +51,17 @@ def calibrator(rig, confirm):
 
     put(-110)
     yield confirm
-    yield from nudges(lambda: 770 - rig.chassis.pose(rig.clock)[0].real, 0.6)
+    yield from nudges(lambda: 770 - robot.chassis.pose(robot.clock)[0].real, 0.6)
     put(440)
     yield confirm
-    yield from nudges(lambda: 1080 - math.degrees(rig.chassis.pose(rig.clock)[1]), 0.6)
+    yield from nudges(lambda: 1080 - math.degrees(robot.chassis.pose(robot.clock)[1]), 0.6)
     put(0)
-    rig.mat.towers = [Standing(complex(rig.conditions.robot["gripper"]["reach_mm"]), 0)]
-    yield from nudges(lambda: 70 - rig.jaws.angle(), 2)
-    if rig.eyes:
+    robot.mat.towers = [PlacedTower(complex(robot.conditions.robot["gripper"]["reach_mm"]), 0)]
+    yield from nudges(lambda: 70 - robot.jaws.angle(), 2)
+    if robot.line_sensors:
         for x in (110, 0):
-            put(x - rig.conditions.robot["sensors"]["ahead_mm"])
-            rig.mat.towers = []
+            put(x - robot.conditions.robot["sensors"]["ahead_mm"])
+            robot.mat.towers = []
             yield confirm
     while True:
         yield confirm
@@ -69,31 +71,33 @@ def play(code, job):
     shown, usual = {}, builtins.__import__
 
     def presses():
-        for press in job["presses"] or calibrator(rig, job["confirm"]):
-            lit = sorted(place for place, brightness in rig.pixels.items() if brightness > 50)
-            shown.update({"light": rig.light, "text": rig.text, "pixels": lit})
+        for press in job["presses"] or calibrator(robot, job["confirm"]):
+            lit = sorted(place for place, brightness in robot.pixels.items() if brightness > 50)
+            shown.update({"light": robot.light, "text": robot.text, "pixels": lit})
             yield press
 
     def install(find):
         builtins.__import__ = find
         return {}
 
-    rig = VirtualRobot(Conditions(job["facts"], Dice(job["seed"])), presses())
+    robot = VirtualRobot(Conditions(job["facts"], Dice(job["seed"])), presses())
     try:
-        over = run(code, job["hub"], rig, install)
+        over = run(code, job["hub"], robot, install)
     finally:
         builtins.__import__ = usual
-    beeps = [deed for deed in rig.log if deed.op == "beep"]
+    beeps = [logged for logged in robot.log if logged.op == "beep"]
     return {
         "ending": over.cause if over else "",
-        "steps": [[deed.op, deed.amount] for deed in rig.log],
-        "beeps": [[[each.place.real, each.place.imag] for each in deed.towers] for deed in beeps],
-        "beep_s": [deed.ended - deed.began for deed in beeps],
-        "seconds": rig.clock - (rig.started or 0),
-        "heading": math.degrees(rig.chassis.pose(rig.clock)[1]),
+        "steps": [[logged.op, logged.amount] for logged in robot.log],
+        "beeps": [
+            [[each.place.real, each.place.imag] for each in logged.towers] for logged in beeps
+        ],
+        "beep_s": [logged.ended - logged.began for logged in beeps],
+        "seconds": robot.clock - (robot.started or 0),
+        "heading": math.degrees(robot.chassis.pose(robot.clock)[1]),
         "shown": shown,
-        "light": rig.light,
-        "printed": rig.printed,
+        "light": robot.light,
+        "printed": robot.printed,
     }
 
 

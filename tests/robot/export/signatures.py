@@ -11,7 +11,7 @@ from types import ModuleType
 
 from solver.robot.profile import Profile
 from solver.robot.simulator.imperfections import Imperfections
-from solver.robot.simulator.program_runner import facts_of
+from solver.robot.simulator.program_runner import describe_run
 from solver.robot.simulator.virtual.conditions import Conditions
 from solver.robot.simulator.virtual.robot import VirtualRobot
 from solver.robot.simulator.virtual.running import MODULES
@@ -49,8 +49,10 @@ if sys.argv[2:]:  # 2.0 has no __init__.py, so a newer one would win wherever it
     sys.modules["pybricks"] = ModuleType("pybricks")
     sys.modules["pybricks"].__path__ = [f"{sys.argv[2]}/pybricks"]
 
-rig = VirtualRobot(Conditions(facts_of(Profile(), Table(), 0, Imperfections(), 300), Random(0)), [])
-for module, fakes in MODULES[sys.argv[1]](rig).items():
+robot = VirtualRobot(
+    Conditions(describe_run(Profile(), Table(), 0, Imperfections(), 300), Random(0)), []
+)
+for module, fakes in MODULES[sys.argv[1]](robot).items():
     if module.startswith("pybricks."):
         for name in (name for name in dir(fakes) if name[0] != "_"):
             real = getattr(importlib.import_module(module), name)

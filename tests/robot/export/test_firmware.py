@@ -60,7 +60,7 @@ def play(to, *edits, robot=None):
         program = program.replace(old, new)
     job = hubs.job(to, plan.robot, BLINKER)
     stage = ProgramRunner(program, to, job["facts"])
-    return stage.play(stage.rig("", job["presses"]))
+    return stage.play(stage.new_robot("", job["presses"]))
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,9 @@ import pytest
 from solver.robot.profile import Profile
 from solver.robot.simulator import contact
 from solver.robot.simulator.imperfections import PRESETS
-from solver.robot.simulator.program_runner import ProgramRunner, facts_of
+from solver.robot.simulator.program_runner import ProgramRunner, describe_run
 from solver.robot.simulator.virtual.conditions import Conditions
-from solver.robot.simulator.virtual.mat import Mat, Standing
+from solver.robot.simulator.virtual.mat import Mat, PlacedTower
 from solver.robot.simulator.virtual.trajectory import Trajectory
 from solver.robot.table import Table
 
@@ -32,12 +32,12 @@ drive.use_gyro(True)
 
 def facts(**errors):
     robot = Profile(sensors={"mode": "track"})
-    return facts_of(robot, Table(), 0, replace(PRESETS["none"], **errors), 300)
+    return describe_run(robot, Table(), 0, replace(PRESETS["none"], **errors), 300)
 
 
 def runs(program, **errors):
-    stage = ProgramRunner(SETUP + program, "pybricks", facts(**errors))
-    return [stage.play(stage.rig(str(seed), [])) for seed in range(150)]
+    runner = ProgramRunner(SETUP + program, "pybricks", facts(**errors))
+    return [runner.play(runner.new_robot(str(seed), [])) for seed in range(150)]
 
 
 def test_a_move_that_is_changed_under_way_keeps_to_its_limits():
@@ -62,7 +62,7 @@ def test_contact_agrees_with_the_replayers_polygons():
         degrees = dice.uniform(-180, 180)
         tower = contact.placed(contact.rectangle(-32, 32, -32, 32), place, turned)
         expected = contact.turn_contact(parts, tower, degrees, 0.01)
-        mat.towers, angle = [Standing(place, math.radians(turned))], math.radians(degrees)
+        mat.towers, angle = [PlacedTower(place, math.radians(turned))], math.radians(degrees)
         share, _ = mat.contact(lambda at, angle=angle: (0j, at * angle), 0, angle)
         assert (share <= 1) == (expected is not None)
         if expected is not None:

@@ -73,7 +73,7 @@ def rehearse(
     """Play the exported program many times on an imperfect table, and say what would help."""
     from solver.plugins.life.rounds.advice import try_changes
     from solver.plugins.life.rounds.rehearsal import check_runs, rehearse_plan
-    from solver.plugins.life.rounds.verdict import describe_rehearsal, rehearsal_to_json
+    from solver.plugins.life.rounds.rehearsal_report import describe_rehearsal, rehearsal_to_json
 
     inputs = Inputs(options)
     figures = _imperfections(inputs, errors)

@@ -18,7 +18,7 @@ from solver.plugins.life.rounds.replay import Replay, clean_replay
 from solver.plugins.life.scoring import score_round
 from solver.robot.export.firmware import FIRMWARES
 from solver.robot.simulator.imperfections import Imperfections, as_imperfections
-from solver.robot.simulator.program_runner import ProgramRunner, RunResult, facts_of
+from solver.robot.simulator.program_runner import ProgramRunner, RunResult, describe_run
 from solver.robot.simulator.world import Fault, Moment, live_cells
 
 REASONS = {
@@ -129,13 +129,15 @@ class Rehearser:
         ideal, limit = clean_replay(plan), plan.regulations.round_s
         self._wanted = ideal.observed[: sum(beep <= limit for beep in ideal.beeps)]
         self._presses = [FIRMWARES[hub].start]
-        facts = facts_of(plan.robot, self._table, plan.board.bits, errors, limit)
+        facts = describe_run(plan.robot, self._table, plan.board.bits, errors, limit)
         self._stage = ProgramRunner(export_plans(plan, to=hub), hub, facts)
 
     def round(self, seed: str, run: int) -> tuple[Replay, Failure | None]:
         """Each round has dice of its own, so it is the same however many others are played."""
         plan, table = self._plan, self._table
-        played = self._stage.play(self._stage.rig(f"{seed}/{plan.board}/{run}", self._presses))
+        played = self._stage.play(
+            self._stage.new_robot(f"{seed}/{plan.board}/{run}", self._presses)
+        )
         signals = [each for each in played.timeline if each.step.op == "beep"]
         signals = signals[: plan.regulations.generations]
         observed = tuple(

@@ -2,7 +2,7 @@
 
 from math import degrees, pi, radians, sqrt
 
-from .conditions import Conditions, spin
+from .conditions import Conditions, unit_vector
 from .trajectory import FOREVER, Trajectory
 
 _SHORTEST_SLIP_MM = 20  # a shorter straight slips in proportion
@@ -27,7 +27,7 @@ class MotionSegment:
         self._pivot = chassis.pivot
 
     def turned(self, time: float) -> "tuple[float, float]":
-        """The degrees that each wheel has turned since the stroke began."""
+        """The degrees that each wheel has turned since the segment began."""
         left, right = self.wheels
         if time >= self.end:
             over = self.overshoot
@@ -40,14 +40,14 @@ class MotionSegment:
 
     def pose(self, left: float, right: float) -> "tuple[complex, float]":
         angle = self.angle(left, right) * (1 + self.unseen)
-        moved = (left + right) / 2 * self.roll * spin(self.heading + angle / 2)
+        moved = (left + right) / 2 * self.roll * unit_vector(self.heading + angle / 2)
         if angle:
-            moved += self._pivot * (spin(self.heading) - spin(self.heading + angle))
+            moved += self._pivot * (unit_vector(self.heading) - unit_vector(self.heading + angle))
         return self.place + moved + self.skid * angle, self.heading + angle
 
 
 class Chassis:
-    """`place`, `heading` and `counted`, the gyro's degrees, are as the present stroke began."""
+    """`place`, `heading` and `counted`, the gyro's degrees, are as the present segment began."""
 
     def __init__(self, conditions: Conditions) -> None:
         self._conditions, error = conditions, conditions.error
@@ -65,14 +65,14 @@ class Chassis:
         uneven = error("gyro_uneven_percent") / 100
         self._gyro_scales: tuple[float, float] = scale * (1 - uneven), scale * (1 + uneven)
         self._drift = error("gyro_drift_deg_min") / 60
-        self.stroke = self.before = MotionSegment(self, 0, [Trajectory(0, 0), Trajectory(0, 0)])
+        self.segment = self.before = MotionSegment(self, 0, [Trajectory(0, 0), Trajectory(0, 0)])
 
     def pose(self, time: float) -> "tuple[complex, float]":
-        stroke = self.stroke if time >= self.stroke.began else self.before
-        return stroke.pose(*stroke.turned(max(time, stroke.began)))
+        segment = self.segment if time >= self.segment.began else self.before
+        return segment.pose(*segment.turned(max(time, segment.began)))
 
     def gyro(self, time: float, turned: "tuple[float, float] | None" = None) -> float:
-        angle = self.stroke.angle(*(turned or self.stroke.turned(time)))
+        angle = self.segment.angle(*(turned or self.segment.turned(time)))
         return self.counted + self._count(angle) + self._drift * time
 
     def wheel_degrees(self, counted: float) -> float:
@@ -80,45 +80,45 @@ class Chassis:
         return radians(counted / self._gyro_scales[counted > 0]) / self.swing
 
     def command(self, now: float, wheels: "list[Trajectory]", steered: bool) -> None:
-        """Begin a stroke. In a `steered` one, the hub holds the heading by its gyro."""
-        old = self.stroke
+        """Begin a segment. In a `steered` one, the hub holds the heading by its gyro."""
+        old = self.segment
         turned = wheels[0].angle(now) - old.left, wheels[1].angle(now) - old.right
         self.place, self.heading = old.pose(*turned)
         self.counted += self._count(old.angle(*turned))
         if now > old.began:
             self.before = old
-        stroke = self.stroke = MotionSegment(self, now, wheels)
-        stroke.steered = steered
-        if stroke.end in (now, FOREVER):
+        segment = self.segment = MotionSegment(self, now, wheels)
+        segment.steered = steered
+        if segment.end in (now, FOREVER):
             return
-        left, right = wheels[0].target - stroke.left, wheels[1].target - stroke.right
-        stroke.op = "straight" if abs(left + right) > abs(left - right) else "turn"
+        left, right = wheels[0].target - segment.left, wheels[1].target - segment.right
+        segment.op = "straight" if abs(left + right) > abs(left - right) else "turn"
         old = self.before
-        if old.op == stroke.op == "straight" and now < old.end:  # the same move, issued again
-            stroke.roll, stroke.curve, stroke.overshoot = old.roll, old.curve, old.overshoot
-        elif stroke.op == "straight":
-            self._spoil_straight(stroke, abs(left + right) / 2 * self.mm_per_deg)
+        if old.op == segment.op == "straight" and now < old.end:  # the same move, issued again
+            segment.roll, segment.curve, segment.overshoot = old.roll, old.curve, old.overshoot
+        elif segment.op == "straight":
+            self._spoil_straight(segment, abs(left + right) / 2 * self.mm_per_deg)
         else:
-            self._spoil_turn(stroke, abs(left - right) / 2 * self.swing)
+            self._spoil_turn(segment, abs(left - right) / 2 * self.swing)
 
-    def _spoil_straight(self, stroke: MotionSegment, mm: float) -> None:
+    def _spoil_straight(self, segment: MotionSegment, mm: float) -> None:
         error, over = self._conditions.error, max(mm, _SHORTEST_SLIP_MM)
         veer = radians(error("veer_deg"))
-        stroke.roll *= (1 + error("slip_mm") / over) * spin(veer)
-        stroke.curve = 0 if stroke.steered else veer * self.mm_per_deg / over
+        segment.roll *= (1 + error("slip_mm") / over) * unit_vector(veer)
+        segment.curve = 0 if segment.steered else veer * self.mm_per_deg / over
         overshoot = error("stop_mm") / self.mm_per_deg
-        stroke.overshoot = overshoot, overshoot
+        segment.overshoot = overshoot, overshoot
 
-    def _spoil_turn(self, stroke: MotionSegment, angle: float) -> None:
+    def _spoil_turn(self, segment: MotionSegment, angle: float) -> None:
         if not angle:
             return
         error = self._conditions.error
         per_radian = sqrt(angle / (pi / 2)) / angle  # the quarter turns' errors are independent
-        stroke.skid = self._conditions.offset("turn_slip_mm") * per_radian
-        stroke.unseen = radians(error("turn_deg")) * per_radian
-        stroke.swing *= 1 if stroke.steered else 1 + error("scrub_percent") / 100
+        segment.skid = self._conditions.offset("turn_slip_mm") * per_radian
+        segment.unseen = radians(error("turn_deg")) * per_radian
+        segment.swing *= 1 if segment.steered else 1 + error("scrub_percent") / 100
         overshoot = radians(error("stop_deg")) / self.swing
-        stroke.overshoot = overshoot, -overshoot
+        segment.overshoot = overshoot, -overshoot
 
     def _count(self, angle: float) -> float:
         return degrees(angle) * self._gyro_scales[angle > 0]

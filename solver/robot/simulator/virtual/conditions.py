@@ -8,12 +8,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def spin(angle: float) -> complex:
+def unit_vector(angle: float) -> complex:
     return complex(cos(angle), sin(angle))
-
-
-def unspin(angle: float) -> complex:
-    return complex(cos(angle), -sin(angle))
 
 
 class Conditions:

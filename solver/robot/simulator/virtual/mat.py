@@ -2,7 +2,7 @@
 
 from math import floor
 
-from .conditions import Conditions, spin, unspin
+from .conditions import Conditions, unit_vector
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _FINEST_MM = 0.5  # a graze shorter than this may pass unseen
 _OVERLAP_MM = 0.01  # less than this is no touch
 
 
-class Standing:
+class PlacedTower:
     """A tower on the table."""
 
     def __init__(self, place: complex, angle: float) -> None:
@@ -42,7 +42,9 @@ class Mat:
         edge = self._pitch / 2 + self._half_line + table["zone_mm"]
         self._half_mat: complex = self._middle + complex(edge, edge)
 
-        self.towers = [Standing(at + conditions.offset("tower_mm"), 0) for at in conditions.towers]
+        self.towers = [
+            PlacedTower(at + conditions.offset("tower_mm"), 0) for at in conditions.towers
+        ]
         self.holding = False
         half = self._half_tower = float(table["tower_mm"] / 2)
         self._reach: float = gripper["reach_mm"]
@@ -72,18 +74,18 @@ class Mat:
     def take(self, place: complex, heading: float) -> None:
         """The jaws shut, on a tower if one is near enough to its seat."""
         for tower in self.towers:
-            seen = (tower.place - place) * unspin(heading)
+            seen = (tower.place - place) * unit_vector(-heading)
             if abs(seen.real - self._reach) <= CAPTURE_MM and abs(seen.imag) <= self._play:
                 self.towers = [each for each in self.towers if each is not tower]
                 self.holding = True
 
     def leave(self, place: complex, heading: float) -> None:
-        seat = place + self._reach * spin(heading) + self._conditions.offset("release_mm")
+        seat = place + self._reach * unit_vector(heading) + self._conditions.offset("release_mm")
         self.towers = self.towers.copy()  # the log keeps the old list
-        self.towers.append(Standing(seat, heading))
+        self.towers.append(PlacedTower(seat, heading))
         self.holding = False
 
-    def contact(self, path: "Path", mm: float, angle: float) -> "tuple[float, Standing | None]":
+    def contact(self, path: "Path", mm: float, angle: float) -> "tuple[float, PlacedTower | None]":
         """How much of a move is made before it meets a tower, or else (None) the table's edge.
 
         A share above 1 means that it meets nothing. No part of the robot moves further than
@@ -106,9 +108,12 @@ class Mat:
                     share = min(1, share + max(gap, _FINEST_MM) / sweep)
         return first, struck
 
-    def _gap(self, tower: Standing, place: complex, heading: float) -> float:
+    def _gap(self, tower: PlacedTower, place: complex, heading: float) -> float:
         """No more than the true distance, and negative only where they overlap."""
-        seen, turned = (tower.place - place) * unspin(heading), unspin(tower.angle - heading)
+        seen, turned = (
+            (tower.place - place) * unit_vector(-heading),
+            unit_vector(heading - tower.angle),
+        )
         jaws = self._apart(self._jaws, seen, turned)
         if self.holding:
             jaws = min(jaws, self._apart(self._load, seen, turned))
@@ -135,6 +140,6 @@ class Mat:
         spots = [place - self._middle]
         if self._conditions.robot["table"]["walls"]:
             corners = self._corners if self.holding else self._corners[:-4]
-            spots = [spots[0] + corner * spin(heading) for corner in corners]
+            spots = [spots[0] + corner * unit_vector(heading) for corner in corners]
         half = self._half_mat
         return min(min(half.real - abs(at.real), half.imag - abs(at.imag)) for at in spots)

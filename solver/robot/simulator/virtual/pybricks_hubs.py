@@ -1,6 +1,6 @@
 """The modules that Pybricks offers a program: on a Prime or Inventor hub, and on an EV3."""
 
-from .parts import FirmwareClass, constants, maths, module, on_rig, require
+from .firmware import FirmwareClass, bound_to, constants, maths, module, require
 from .pybricks_motors import Direction, DriveBase, Ev3DriveBase, Ev3Motor, Motor, Stop
 from .robot import VirtualRobot
 
@@ -24,26 +24,26 @@ Axis = module(X=Side("x"), Y=Side("y"), Z=Side("z"))
 
 class StopWatch(FirmwareClass):
     def __init__(self) -> None:
-        self._began = self._rig.clock
+        self._began = self._robot.clock
 
     def time(self) -> int:
-        return round(1000 * (self._rig.clock - self._began))
+        return round(1000 * (self._robot.clock - self._began))
 
 
 class ColorSensor(FirmwareClass):
     def __init__(self, port: str) -> None:
-        self._eye = self._rig.device(self._rig.eyes, port)
+        self._sensor = self._robot.device(self._robot.line_sensors, port)
 
     def reflection(self) -> "Any":
-        return self._eye.reflection()
+        return self._sensor.reflection()
 
 
 class GyroSensor(FirmwareClass):
     def __init__(self, port: str) -> None:
-        self._rig.device({self._rig.conditions.robot["hub"]["gyro_port"]: self}, port)
+        self._robot.device({self._robot.conditions.robot["hub"]["gyro_port"]: self}, port)
 
     def angle(self) -> int:
-        return round(self._rig.chassis.gyro(self._rig.clock))
+        return round(self._robot.chassis.gyro(self._robot.clock))
 
 
 class Imu(FirmwareClass):
@@ -51,23 +51,23 @@ class Imu(FirmwareClass):
 
     def ready(self) -> bool:
         """Since 3.6 it calibrates only while every motor coasts (imu.c)."""
-        coasting = all(motor.coasting for motor in self._rig.motors.values())
-        self._ready = self._ready or (coasting and self._rig.clock > _CALIBRATING_S)
+        coasting = all(motor.coasting for motor in self._robot.motors.values())
+        self._ready = self._ready or (coasting and self._robot.clock > _CALIBRATING_S)
         return self._ready
 
     def heading(self) -> float:
-        return self._rig.gyro_sense * self._rig.chassis.gyro(self._rig.clock)
+        return self._robot.gyro_sense * self._robot.chassis.gyro(self._robot.clock)
 
 
 class Speaker(FirmwareClass):
     def beep(self, frequency: int = 500, duration: int = 100) -> None:
-        self._rig.beep(duration)
-        self._rig.wait(duration)
+        self._robot.beep(duration)
+        self._robot.wait(duration)
 
 
 class Light(FirmwareClass):
     def on(self, color: str) -> None:
-        self._rig.light = color
+        self._robot.light = color
 
 
 class System(FirmwareClass):
@@ -82,7 +82,7 @@ class Buttons(FirmwareClass):
         self._system = system
 
     def pressed(self) -> "set[str] | list[str]":
-        button = self._rig.pressed()
+        button = self._robot.pressed()
         if self._system and button == self._system._stop_button:
             raise SystemExit
         down = [button] if button else []
@@ -92,78 +92,81 @@ class Buttons(FirmwareClass):
 class Display(FirmwareClass):
     def pixel(self, row: int, column: int, brightness: int = 100) -> None:
         require(0 <= row < 5 and 0 <= column < 5)
-        self._rig.pixels[row, column] = brightness
+        self._robot.pixels[row, column] = brightness
 
     def number(self, number: int) -> None:
-        self._rig.text = str(number) if number < 100 else ">"
+        self._robot.text = str(number) if number < 100 else ">"
 
     def char(self, char: str) -> None:
         require(len(char) == 1)
-        self._rig.text = char
+        self._robot.text = char
 
     def text(self, text: str) -> None:
-        self._rig.wait(550 * len(text))
-        self._rig.text = text
+        self._robot.wait(550 * len(text))
+        self._robot.text = text
 
 
 class Screen(FirmwareClass):
     def clear(self) -> None:
-        self._rig.pixels = {}
+        self._robot.pixels = {}
 
     def draw_box(self, x1: int, y1: int, x2: int, y2: int, r: int = 0, fill: bool = False) -> None:
         require(0 <= x1 < x2 < 178 and 0 <= y1 < y2 < 128)
         if fill:
-            self._rig.pixels[y1, x1] = 100
+            self._robot.pixels[y1, x1] = 100
 
     def print(self, *args: str) -> None:
-        self._rig.text = " ".join(args)
+        self._robot.text = " ".join(args)
 
 
 class PrimeHub(FirmwareClass):
     def __init__(self, top_side: Side = Axis.Z, front_side: Side = Axis.X) -> None:
-        rig = self._rig
+        robot = self._robot
         require(top_side._name != front_side._name)
-        truly = rig.conditions.robot["hub"]["top_side"]
+        truly = robot.conditions.robot["hub"]["top_side"]
         sign = -top_side._sign if truly[0] == "-" else top_side._sign
-        rig.gyro_sense = sign if truly[-1] == top_side._name else 0
-        self.system, self.imu = on_rig(rig, System)(), on_rig(rig, Imu)()
-        self.buttons, self.display = on_rig(rig, Buttons)(self.system), on_rig(rig, Display)()
-        self.light, self.speaker = on_rig(rig, Light)(), on_rig(rig, Speaker)()
+        robot.gyro_sense = sign if truly[-1] == top_side._name else 0
+        self.system, self.imu = bound_to(robot, System)(), bound_to(robot, Imu)()
+        self.buttons, self.display = (
+            bound_to(robot, Buttons)(self.system),
+            bound_to(robot, Display)(),
+        )
+        self.light, self.speaker = bound_to(robot, Light)(), bound_to(robot, Speaker)()
 
 
 class EV3Brick(FirmwareClass):
     def __init__(self) -> None:
-        rig = self._rig
-        self.buttons, self.screen = on_rig(rig, Buttons)(None), on_rig(rig, Screen)()
-        self.light, self.speaker = on_rig(rig, Light)(), on_rig(rig, Speaker)()
+        robot = self._robot
+        self.buttons, self.screen = bound_to(robot, Buttons)(None), bound_to(robot, Screen)()
+        self.light, self.speaker = bound_to(robot, Light)(), bound_to(robot, Speaker)()
 
 
-def prime_modules(rig: VirtualRobot) -> "dict[str, Any]":
-    hub = on_rig(rig, PrimeHub)
+def prime_modules(robot: VirtualRobot) -> "dict[str, Any]":
+    hub = bound_to(robot, PrimeHub)
     return {
         "umath": maths(),
         "pybricks.hubs": module(PrimeHub=hub, InventorHub=hub),
         "pybricks.parameters": _parameters("BLUETOOTH", "E F", Axis=Axis),
-        "pybricks.pupdevices": _classes(rig, Motor=Motor, ColorSensor=ColorSensor),
-        "pybricks.robotics": _classes(rig, DriveBase=DriveBase),
-        "pybricks.tools": _tools(rig),
+        "pybricks.pupdevices": _classes(robot, Motor=Motor, ColorSensor=ColorSensor),
+        "pybricks.robotics": _classes(robot, DriveBase=DriveBase),
+        "pybricks.tools": _tools(robot),
     }
 
 
-def ev3_modules(rig: VirtualRobot) -> "dict[str, Any]":
-    devices = _classes(rig, Motor=Ev3Motor, ColorSensor=ColorSensor, GyroSensor=GyroSensor)
+def ev3_modules(robot: VirtualRobot) -> "dict[str, Any]":
+    devices = _classes(robot, Motor=Ev3Motor, ColorSensor=ColorSensor, GyroSensor=GyroSensor)
     return {
         "math": maths(),
-        "pybricks.hubs": _classes(rig, EV3Brick=EV3Brick),
+        "pybricks.hubs": _classes(robot, EV3Brick=EV3Brick),
         "pybricks.parameters": _parameters("UP DOWN", "S1 S2 S3 S4"),
         "pybricks.ev3devices": devices,
-        "pybricks.robotics": _classes(rig, DriveBase=Ev3DriveBase),
-        "pybricks.tools": _tools(rig),
+        "pybricks.robotics": _classes(robot, DriveBase=Ev3DriveBase),
+        "pybricks.tools": _tools(robot),
     }
 
 
-def _classes(rig: VirtualRobot, **kinds: type) -> "Any":
-    return module(**{name: on_rig(rig, kind) for name, kind in kinds.items()})
+def _classes(robot: VirtualRobot, **kinds: type) -> "Any":
+    return module(**{name: bound_to(robot, kind) for name, kind in kinds.items()})
 
 
 def _parameters(buttons: str, ports: str, **more: object) -> "Any":
@@ -177,5 +180,5 @@ def _parameters(buttons: str, ports: str, **more: object) -> "Any":
     )
 
 
-def _tools(rig: VirtualRobot) -> "Any":
-    return module(wait=rig.wait, StopWatch=on_rig(rig, StopWatch))
+def _tools(robot: VirtualRobot) -> "Any":
+    return module(wait=robot.wait, StopWatch=bound_to(robot, StopWatch))

@@ -7,7 +7,7 @@ counts from where the controller wants the wheels, not from where they are.
 from math import pi
 
 from .devices import Jaws, Servo, Wheel
-from .parts import FirmwareClass, constants, require
+from .firmware import FirmwareClass, constants, require
 
 Direction = constants("CLOCKWISE COUNTERCLOCKWISE")
 Stop = constants("COAST BRAKE HOLD")
@@ -47,12 +47,12 @@ class Motor(FirmwareClass):
     _control, _top_speed, _acceleration, _weakest = Control, 1000, 2000, 0
 
     def __init__(self, port: str, positive_direction: str = Direction.CLOCKWISE) -> None:
-        self._servo: Servo = self._rig.device(self._rig.motors, port)
+        self._servo: Servo = self._robot.device(self._robot.motors, port)
         self._way: int = self._servo.way * (1 if positive_direction == Direction.CLOCKWISE else -1)
         self._zero = 17.0  # wherever the shaft happened to be
         self._claimed = False
         top_speed = min(
-            self._top_speed, int(self._rig.conditions.robot["drive"]["motor_limit_deg_s"])
+            self._top_speed, int(self._robot.conditions.robot["drive"]["motor_limit_deg_s"])
         )
         self.control = self._control(self._servo, top_speed, self._acceleration)
 
@@ -84,7 +84,7 @@ class Motor(FirmwareClass):
         target = self._way * (int(target_angle) + self._zero)
         self._servo.run_to(target, min(top_speed, abs(int(speed))), acceleration)
         while wait and not self._servo.done():
-            self._rig.wait(10)
+            self._robot.wait(10)
 
     def run_until_stalled(
         self, speed: float, then: str = Stop.COAST, duty_limit: float = 100
@@ -93,7 +93,7 @@ class Motor(FirmwareClass):
         jaws, way = self._servo, self._way if speed > 0 else -self._way
         assert isinstance(jaws, Jaws), "a wheel never stalls"
         jaws.push(way * int(duty_limit), min(self.control.limits()[0], abs(int(speed))), _STALL_S)
-        self._rig.wait(1000 * (jaws.seconds_left() + _STALL_S))
+        self._robot.wait(1000 * (jaws.seconds_left() + _STALL_S))
         jaws.coast()
         jaws.coasting = then == Stop.COAST  # holding keeps the angle, but not the force
         return self.angle()
@@ -105,7 +105,7 @@ class Motor(FirmwareClass):
 
 class Ev3Motor(Motor):
     def __init__(self, port: str, positive_direction: str = Direction.CLOCKWISE) -> None:
-        medium = isinstance(self._rig.motors.get(port), Jaws)
+        medium = isinstance(self._robot.motors.get(port), Jaws)
         self._control, self._weakest = Ev3Control, _EV3_OFFSET_PERCENT if medium else 0
         self._top_speed, self._acceleration = (1000, 4000) if medium else (800, 1600)
         super().__init__(port, positive_direction)
@@ -134,17 +134,17 @@ class _Base(FirmwareClass):
         return min(int(speed) * scale, top_speed), int(acceleration) * scale
 
     def _move(self, travel: float, spin: float, pace: "tuple[float, float]", steered: bool) -> None:
-        wheels = list(self._rig.chassis.stroke.wheels)
+        wheels = list(self._robot.chassis.segment.wheels)
         for motor, degrees in ((self._motors[0], travel + spin), (self._motors[1], travel - spin)):
             wheel = motor._servo
             assert isinstance(wheel, Wheel), "a drive base is given the gripper's motor"
             start = wheel.reference()
             wheels[wheel.side] = start.towards(start.target + motor._way * degrees, *pace)
-        self._rig.drive(wheels, steered)
+        self._robot.drive(wheels, steered)
 
     def _finish(self) -> None:
-        while not self._rig.wheels[0].done():
-            self._rig.wait(10)
+        while not self._robot.wheels[0].done():
+            self._robot.wait(10)
 
 
 class Ev3DriveBase(_Base):
@@ -157,7 +157,7 @@ class Ev3DriveBase(_Base):
         self._go(0, int(angle) * self._per_degree, self._turning)
 
     def stop(self) -> None:
-        self._rig.stop_wheels()
+        self._robot.stop_wheels()
         self._motors[0]._claimed = self._motors[1]._claimed = False
 
     def _accept(self, speed: float, acceleration: float, scale: float) -> "tuple[float, float]":
@@ -187,10 +187,10 @@ class DriveBase(_Base):
         self._go(0, int(angle), self._turning, then, wait)
 
     def done(self) -> bool:
-        return self._rig.wheels[0].done()
+        return self._robot.wheels[0].done()
 
     def stop(self) -> None:
-        self._rig.stop_wheels()
+        self._robot.stop_wheels()
 
     def _accept(self, speed: float, acceleration: float, scale: float) -> "tuple[float, float]":
         least, most = _ACCELERATIONS
@@ -204,8 +204,8 @@ class DriveBase(_Base):
         require(then == Stop.HOLD)
         if not self._by_gyro:
             self._move(travel, angle * self._per_degree, pace, False)
-        elif self._gyro_agrees() or not (angle or self._rig.gyro_sense):
-            self._move(travel, self._rig.gyro_sense * self._steer(angle), pace, True)
+        elif self._gyro_agrees() or not (angle or self._robot.gyro_sense):
+            self._move(travel, self._robot.gyro_sense * self._steer(angle), pace, True)
         else:  # the more it turns, the further off its aim it is
             self._move(0, -1e9 if angle < 0 else 1e9, self._turning, True)
         if wait:
@@ -213,16 +213,16 @@ class DriveBase(_Base):
 
     def _gyro_agrees(self) -> bool:
         left, right = self._motors
-        clockwise = 1 if left._servo is self._rig.wheels[0] else -1
-        return left._way == right._way and clockwise * left._way * self._rig.gyro_sense > 0
+        clockwise = 1 if left._servo is self._robot.wheels[0] else -1
+        return left._way == right._way and clockwise * left._way * self._robot.gyro_sense > 0
 
     def _steer(self, angle: int) -> float:
         """The wheels' degrees, in opposite ways, that bring the gyro to its next aim."""
-        rig, stroke = self._rig, self._rig.chassis.stroke
+        robot, segment = self._robot, self._robot.chassis.segment
         wanted = (
-            stroke.wheels[0].angle(rig.clock) - stroke.left,
-            stroke.wheels[1].angle(rig.clock) - stroke.right,
+            segment.wheels[0].angle(robot.clock) - segment.left,
+            segment.wheels[1].angle(robot.clock) - segment.right,
         )
-        reading = rig.chassis.gyro(rig.clock, wanted)
-        self._aim = angle + (self._aim if stroke.steered else reading)
-        return rig.chassis.wheel_degrees(self._aim - reading)
+        reading = robot.chassis.gyro(robot.clock, wanted)
+        self._aim = angle + (self._aim if segment.steered else reading)
+        return robot.chassis.wheel_degrees(self._aim - reading)

@@ -3,9 +3,9 @@
 from math import degrees
 
 from .chassis import Chassis
-from .conditions import Conditions, spin
-from .devices import Eye, Jaws, Servo, Wheel
-from .mat import Mat, Standing
+from .conditions import Conditions, unit_vector
+from .devices import Jaws, LineSensor, Servo, Wheel
+from .mat import Mat, PlacedTower
 from .trajectory import Trajectory
 
 TYPE_CHECKING = False
@@ -21,7 +21,7 @@ _HESITATION_S, _PRESS_S, _LONG_PRESS_S = 0.05, 0.1, 1.0
 class RunOverError(Exception):
     """Nothing more can happen. The cause is touch, edge, dropped, stuck or late."""
 
-    def __init__(self, cause: str, tower: "Standing | None" = None) -> None:
+    def __init__(self, cause: str, tower: "PlacedTower | None" = None) -> None:
         super().__init__(cause)
         self.cause, self.tower = cause, tower
 
@@ -30,12 +30,12 @@ class LoggedStep:
     """One step as it really went. `amount` is in mm or degrees; the rest is as it ended."""
 
     def __init__(
-        self, rig: "VirtualRobot", op: str, began: float, before: "tuple[complex, float]"
+        self, robot: "VirtualRobot", op: str, began: float, before: "tuple[complex, float]"
     ) -> None:
         self.op, self.amount = op, 0.0
         self.began = self.ended = began
         self.before = self.after = before
-        self.towers, self.holding = rig.mat.towers, rig.mat.holding
+        self.towers, self.holding = robot.mat.towers, robot.mat.holding
 
 
 class VirtualRobot:
@@ -55,10 +55,10 @@ class VirtualRobot:
             drive["right_port"]: self.wheels[1],
             conditions.robot["gripper"]["port"]: self.jaws,
         }
-        self.eyes: dict[str, Eye] = {}
+        self.line_sensors: dict[str, LineSensor] = {}
         if sensors:
-            self.eyes[sensors["left_port"]] = Eye(self, -sensors["apart_mm"] / 2)
-            self.eyes[sensors["right_port"]] = Eye(self, sensors["apart_mm"] / 2)
+            self.line_sensors[sensors["left_port"]] = LineSensor(self, -sensors["apart_mm"] / 2)
+            self.line_sensors[sensors["right_port"]] = LineSensor(self, sensors["apart_mm"] / 2)
 
         self.gyro_sense = 1
         """-1 if the firmware takes the hub to be upside down, and 0 if on its side."""
@@ -99,7 +99,7 @@ class VirtualRobot:
 
     def ahead(self, arm: complex, time: float) -> complex:
         place, heading = self.chassis.pose(time)
-        return place + arm * spin(heading)
+        return place + arm * unit_vector(heading)
 
     def drive(self, wheels: "list[Trajectory]", steered: bool) -> None:
         self._act()
@@ -126,26 +126,26 @@ class VirtualRobot:
         self._note("beep", ms / 1000)
 
     def settle(self) -> None:
-        """Log the present stroke as far as it has got, and end the run if it met something."""
-        stroke = self.chassis.stroke
-        if stroke.logged or self.clock == stroke.began:
+        """Log the present segment as far as it has got, and end the run if it met something."""
+        segment = self.chassis.segment
+        if segment.logged or self.clock == segment.began:
             return
-        stroke.logged = True
-        left, right = stroke.turned(self.clock)
+        segment.logged = True
+        left, right = segment.turned(self.clock)
         if not (left or right):
             return
-        mm, angle = (left + right) / 2 * abs(stroke.roll), stroke.angle(left, right)
-        share, tower = self.mat.contact(lambda at: stroke.pose(at * left, at * right), mm, angle)
+        mm, angle = (left + right) / 2 * abs(segment.roll), segment.angle(left, right)
+        share, tower = self.mat.contact(lambda at: segment.pose(at * left, at * right), mm, angle)
         last, done = self.log[-1] if self.log else None, min(share, 1)
-        if not (last and last.op == stroke.op and last.ended == stroke.began):
-            self.log.append(LoggedStep(self, stroke.op, stroke.began, stroke.pose(0, 0)))
-        deed = self.log[-1]
-        deed.amount += done * (degrees(angle) if stroke.op == "turn" else mm)
-        deed.ended = min(
+        if not (last and last.op == segment.op and last.ended == segment.began):
+            self.log.append(LoggedStep(self, segment.op, segment.began, segment.pose(0, 0)))
+        logged = self.log[-1]
+        logged.amount += done * (degrees(angle) if segment.op == "turn" else mm)
+        logged.ended = min(
             self.clock,
-            stroke.end if share > 1 else stroke.began + done * (stroke.end - stroke.began),
+            segment.end if share > 1 else segment.began + done * (segment.end - segment.began),
         )
-        deed.after = stroke.pose(done * left, done * right)
+        logged.after = segment.pose(done * left, done * right)
         if share <= 1:
             raise RunOverError("touch" if tower else "edge", tower)
 
@@ -156,7 +156,7 @@ class VirtualRobot:
 
     def _command(self, wheels: "list[Trajectory]", steered: bool) -> None:
         self.chassis.command(self.clock, wheels, steered)
-        for eye in self.eyes.values():
+        for eye in self.line_sensors.values():
             eye.white_until = 0
 
     def _note(self, op: str, seconds: float) -> None:

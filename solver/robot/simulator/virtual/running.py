@@ -1,4 +1,4 @@
-"""Running a program's own text on a rig."""
+"""Running a program's own text on a robot."""
 
 from .pybricks_hubs import ev3_modules, prime_modules
 from .robot import RunOverError, VirtualRobot
@@ -13,14 +13,14 @@ MODULES = {"pybricks": prime_modules, "ev3": ev3_modules, "spike": spike_modules
 
 
 def run(
-    code: "Any", hub: str, rig: VirtualRobot, install: "Callable[..., Any]"
+    code: "Any", hub: str, robot: VirtualRobot, install: "Callable[..., Any]"
 ) -> "RunOverError | None":
     """Why the run ended, unless the program came to its end.
 
     `install` is given the function that imports the hub's modules, and returns the program's
     globals, since interpreters differ in how an import is redirected.
     """
-    modules = MODULES[hub](rig)
+    modules = MODULES[hub](robot)
 
     def find(name: str, *_: object) -> "Any":
         if name not in modules:
@@ -28,13 +28,13 @@ def run(
         return modules[name]
 
     names = install(find)
-    names["print"] = rig.printed.append
+    names["print"] = robot.printed.append
     try:
         try:
             exec(code, names)
         except SystemExit:
             return RunOverError("gave up")
-        rig.settle()
+        robot.settle()
     except RunOverError as over:
         return over
     return None

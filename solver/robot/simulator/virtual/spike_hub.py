@@ -4,7 +4,7 @@ Its functions take whole numbers only. A move or a sound that is not awaited run
 """
 
 from .devices import Servo
-from .parts import FirmwareClass, constants, maths, module, on_rig, require
+from .firmware import FirmwareClass, bound_to, constants, maths, module, require
 from .robot import VirtualRobot
 
 TYPE_CHECKING = False
@@ -27,9 +27,9 @@ class Motors(FirmwareClass):
     COAST, BRAKE, HOLD = 0, 1, 2
 
     def __init__(self) -> None:
-        self._zeros = dict.fromkeys(self._rig.motors, 17.0)  # wherever each shaft happened to be
+        self._zeros = dict.fromkeys(self._robot.motors, 17.0)  # wherever each shaft happened to be
         self._top_speed: float = min(
-            _TOP_SPEED, self._rig.conditions.robot["drive"]["motor_limit_deg_s"]
+            _TOP_SPEED, self._robot.conditions.robot["drive"]["motor_limit_deg_s"]
         )
 
     def relative_position(self, port: str) -> int:
@@ -75,27 +75,27 @@ class Motors(FirmwareClass):
 
     def _servo(self, port: str, *numbers: int) -> Servo:
         _whole(*numbers)
-        servo: Servo = self._rig.device(self._rig.motors, port)
+        servo: Servo = self._robot.device(self._robot.motors, port)
         return servo
 
 
 class ColorSensors(FirmwareClass):
     def reflection(self, port: str) -> "Any":
-        return self._rig.device(self._rig.eyes, port).reflection()
+        return self._robot.device(self._robot.line_sensors, port).reflection()
 
 
 class MotionSensor(FirmwareClass):
     _yaw_face = 0
 
     def up_face(self) -> int:
-        return _FACES.index(self._rig.conditions.robot["hub"]["top_side"])
+        return _FACES.index(self._robot.conditions.robot["hub"]["top_side"])
 
     def set_yaw_face(self, up: int) -> None:
         self._yaw_face = up
 
     def tilt_angles(self) -> "tuple[int, int, int]":
         """The yaw is in tenths of a degree, anticlockwise, and wraps round."""
-        yaw = self._rig.chassis.gyro(self._rig.clock) if self._yaw_face == self.up_face() else 0
+        yaw = self._robot.chassis.gyro(self._robot.clock) if self._yaw_face == self.up_face() else 0
         return (1799 - round(10 * yaw)) % 3600 - 1799, 0, 0
 
 
@@ -103,55 +103,55 @@ class SideButtons(FirmwareClass):
     LEFT, RIGHT = "LEFT", "RIGHT"
 
     def pressed(self, button: str) -> int:
-        return int(self._rig.pressed() == button)
+        return int(self._robot.pressed() == button)
 
 
 class Lights(FirmwareClass):
     POWER = 0
 
     def color(self, light: int, color: str) -> None:
-        self._rig.light = color
+        self._robot.light = color
 
 
 class LightMatrix(FirmwareClass):
     def set_pixel(self, x: int, y: int, intensity: int) -> None:
         _whole(x, y, intensity)
         require(0 <= x < 5 and 0 <= y < 5 and 0 <= intensity <= 100)
-        self._rig.pixels[y, x] = intensity
+        self._robot.pixels[y, x] = intensity
 
     def write(self, text: str) -> None:
         require(isinstance(text, str))
-        self._rig.text = text
+        self._robot.text = text
 
 
 class Sound(FirmwareClass):
     def beep(self, freq: int = 440, duration: int = 500) -> None:
         _whole(freq, duration)
-        self._rig.beep(duration)
+        self._robot.beep(duration)
 
 
 class Time(FirmwareClass):
     def sleep_ms(self, ms: int) -> None:
         _whole(ms)
-        self._rig.wait(ms)
+        self._robot.wait(ms)
 
     def ticks_ms(self) -> int:
-        return round(1000 * self._rig.clock) + 86400  # since the hub was switched on
+        return round(1000 * self._robot.clock) + 86400  # since the hub was switched on
 
 
-def spike_modules(rig: VirtualRobot) -> "dict[str, Any]":
+def spike_modules(robot: VirtualRobot) -> "dict[str, Any]":
     return {
         "math": maths(),
-        "time": on_rig(rig, Time)(),
+        "time": bound_to(robot, Time)(),
         "color": constants("GREEN ORANGE RED"),
-        "color_sensor": on_rig(rig, ColorSensors)(),
-        "motor": on_rig(rig, Motors)(),
+        "color_sensor": bound_to(robot, ColorSensors)(),
+        "motor": bound_to(robot, Motors)(),
         "hub": module(
-            button=on_rig(rig, SideButtons)(),
-            light=on_rig(rig, Lights)(),
-            light_matrix=on_rig(rig, LightMatrix)(),
-            motion_sensor=on_rig(rig, MotionSensor)(),
+            button=bound_to(robot, SideButtons)(),
+            light=bound_to(robot, Lights)(),
+            light_matrix=bound_to(robot, LightMatrix)(),
+            motion_sensor=bound_to(robot, MotionSensor)(),
             port=constants("A B C D E F"),
-            sound=on_rig(rig, Sound)(),
+            sound=bound_to(robot, Sound)(),
         ),
     }

@@ -10,13 +10,13 @@ if TYPE_CHECKING:
 
 
 class FirmwareClass:
-    """A class of the firmware's. `_rig` is filled in for each run."""
+    """A class of the firmware's. `_robot` is filled in for each run."""
 
-    _rig: VirtualRobot
+    _robot: VirtualRobot
 
 
-def on_rig(rig: VirtualRobot, kind: type) -> "Any":
-    return type(kind.__name__, (kind,), {"_rig": rig})
+def bound_to(robot: VirtualRobot, kind: type) -> "Any":
+    return type(kind.__name__, (kind,), {"_robot": robot})
 
 
 def module(**contents: object) -> "Any":
