@@ -6,14 +6,21 @@ from solver.core.errors import InputError, SettingError, quoted, suggestion
 from solver.core.reading.documents import Fields, read_toml
 from solver.core.reading.source import Source
 
-_MOST = {"mm": 100, "deg": 45, "percent": 10, "min": 360, "s": 0.2}  # by a key's last word
+KIND = "life-errors"
+
+# The largest that a figure may be: by its unit, which is its key's last word, or by its key.
+_MOST = {"mm": 100, "deg": 45, "percent": 10, "min": 360, "s": 0.2, "us": 100}
+_MOST |= {"missed_percent": 100, "lost_echo_percent": 100, "skid_percent": 100, "range_percent": 50}
+_ORDINARY_OVERSHOOT_MM, _ORDINARY_SHORT_TURN_DEG = 4, 3
 
 
 @dataclass(frozen=True, kw_only=True)
 class Imperfections:
-    """Standard deviations, but for `missed_percent`. The defaults are the ordinary ones.
+    """The error figures of a rehearsal. Most are standard deviations at the default pace.
 
-    They are assumptions, not measurements. puzzles/robot-errors.toml says what each one means.
+    The defaults are the ordinary ones, which are assumptions and not measurements.
+    puzzles/robot-errors.toml says what each one means. Left out, `overshoot_mm` and
+    `short_turn_deg` are ordinary too, or less in proportion if `stop_mm` or `stop_deg` is less.
     """
 
     start_mm: float = 3
@@ -36,12 +43,29 @@ class Imperfections:
     sensor_mm: float = 1
     latency_s: float = 0.008
     missed_percent: float = 3
+    overshoot_mm: float | None = None
+    short_turn_deg: float | None = None
+    skid_percent: float = 15
+    operation_us: float = 2
+    cone_deg: float = 35
+    range_percent: float = 5
+    echo_bias_mm: float = 6.7
+    echo_mm: float = 3
+    lost_echo_percent: float = 5
 
     def __post_init__(self) -> None:
         for key, value in vars(self).items():
-            most = 100 if key == "missed_percent" else _MOST[key.rpartition("_")[2]]
+            if value is None and getattr(Imperfections, key) is None:
+                continue
+            most = _MOST.get(key) or _MOST[key.rpartition("_")[2]]
             if not (isinstance(value, int | float) and 0 <= value <= most):
                 raise SettingError(key, f"it is {value}, but must be from 0 to {most}")
+        if self.overshoot_mm is None:
+            share = min(1, self.stop_mm / Imperfections.stop_mm)
+            object.__setattr__(self, "overshoot_mm", share * _ORDINARY_OVERSHOOT_MM)
+        if self.short_turn_deg is None:
+            share = min(1, self.stop_deg / Imperfections.stop_deg)
+            object.__setattr__(self, "short_turn_deg", share * _ORDINARY_SHORT_TURN_DEG)
 
 
 KEYS = tuple(key.name for key in fields(Imperfections))
@@ -69,6 +93,11 @@ PRESETS = {
         sensor_mm=0.5,
         latency_s=0.003,
         missed_percent=1,
+        skid_percent=10,
+        range_percent=2,
+        echo_bias_mm=3,
+        echo_mm=2,
+        lost_echo_percent=2,
     ),
     "ordinary": Imperfections(),
 }

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 from solver.robot.profile import Profile
 from solver.robot.sections import SECTIONS
+from solver.robot.simulator.hub_work import ROBOT_NAME, compile_charged
 from solver.robot.simulator.imperfections import Imperfections
 from solver.robot.simulator.virtual.conditions import Conditions
 from solver.robot.simulator.virtual.mat import PlacedTower
-from solver.robot.simulator.virtual.robot import LoggedStep, VirtualRobot
+from solver.robot.simulator.virtual.mechanics import LoggedStep
+from solver.robot.simulator.virtual.robot import VirtualRobot
 from solver.robot.simulator.virtual.running import run
 from solver.robot.simulator.world import Moment, Tower
 from solver.robot.steps import Pose, Step
@@ -23,15 +25,22 @@ class RunResult(NamedTuple):
     """One run. `ending` is a `RunOverError`'s cause, or empty if the program came to its end."""
 
     timeline: tuple[Moment, ...]
+    commanded: tuple[float, ...]
+    """For each moment, the mm or the degrees that the program asked for."""
     ending: str
     struck: Tower | None
     printed: Sequence[str]
+    shown: str
+    """The last text on the hub's display."""
 
 
 def describe_run(
     robot: Profile, table: Table, cells: int, errors: Imperfections, seconds: float
 ) -> dict[str, Any]:
-    """The plain data of `Conditions`, for a robot that is truly as this profile says."""
+    """Return the plain data of `Conditions`, for a robot that is truly as this profile says.
+
+    `cells` has a bit for each cell with a tower, and `seconds` is how long the round may last.
+    """
     sections = {name: part for name, part in asdict(robot).items() if name in SECTIONS}
     sections["gripper"]["tip_mm"] = robot.gripper.tip
     return {
@@ -47,38 +56,43 @@ facts_of = describe_run
 
 
 class ProgramRunner:
-    """A program, the firmware that it was written for, and the facts of the run."""
+    """Runs one program under the firmware that it was written for, as `describe_run` says."""
 
-    def __init__(self, program: str, hub: str, facts: dict[str, Any]) -> None:
-        self._code, self._hub, self._facts = compile(program, "main.py", "exec"), hub, facts
+    def __init__(self, program: str, hub: str, description: dict[str, Any]) -> None:
+        self._code = compile_charged(program, description["errors"]["operation_us"] / 1e6)
+        self._hub, self._description = hub, description
 
     def new_robot(self, seed: str, presses: Iterable[str]) -> VirtualRobot:
-        return VirtualRobot(Conditions(self._facts, Random(seed)), presses)
+        return VirtualRobot(Conditions(self._description, Random(seed)), presses)
 
     def play(self, robot: VirtualRobot) -> RunResult:
-        over = run(self._code, self._hub, robot, _globals)
-        timeline = tuple(_moments(robot.log, robot.started or 0))
-        struck = _tower(over.tower) if over and over.tower else None
-        return RunResult(timeline, over.cause if over else "", struck, robot.printed)
+        def program_globals(find_module: Callable[..., object]) -> dict[str, object]:
+            own_builtins = vars(builtins) | {"__import__": find_module}
+            return {"__name__": "__main__", "__builtins__": own_builtins, ROBOT_NAME: robot}
 
-
-def _globals(find_module: Callable[..., object]) -> dict[str, object]:
-    return {"__name__": "__main__", "__builtins__": vars(builtins) | {"__import__": find_module}}
+        over = run(self._code, self._hub, robot, program_globals)
+        return RunResult(
+            timeline=tuple(_moments(robot.log, robot.started or 0)),
+            commanded=tuple(each.commanded for each in robot.log),
+            ending=over.cause if over else "",
+            struck=_tower(over.tower) if over and over.tower else None,
+            printed=robot.printed,
+            shown=robot.text,
+        )
 
 
 def _moments(log: Iterable[LoggedStep], zero: float) -> Iterable[Moment]:
-    standing: list[PlacedTower] = []
+    placed: list[PlacedTower] = []
     towers: tuple[Tower, ...] = ()
     for logged in log:
-        if logged.towers is not standing:
-            standing, towers = logged.towers, tuple(map(_tower, logged.towers))
+        if logged.towers is not placed:
+            placed, towers = logged.towers, tuple(map(_tower, logged.towers))
         op: Any = logged.op
         amount = round(logged.amount, 1)
         step = Step(op, mm=amount if op == "straight" else 0, deg=amount if op == "turn" else 0)
         before, after = _pose(*logged.before), _pose(*logged.after)
-        yield Moment(
-            step, logged.began - zero, logged.ended - zero, before, after, towers, logged.holding
-        )
+        began, ended = logged.began - zero, logged.ended - zero
+        yield Moment(step, began, ended, before, after, towers, logged.holding)
 
 
 def _pose(place: complex, heading: float) -> Pose:

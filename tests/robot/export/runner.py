@@ -11,7 +11,6 @@ import math
 import sys
 
 sys.path.insert(0, sys.argv[1])
-from virtual.chassis import MotionSegment
 from virtual.conditions import Conditions
 from virtual.mat import PlacedTower
 from virtual.robot import VirtualRobot
@@ -36,31 +35,23 @@ class Dice:
 def calibrator(robot, confirm):
     """The person who follows a calibration's instructions."""
 
-    def put(x):
-        chassis = robot.chassis
-        robot.stop_wheels()
-        chassis.place, chassis.heading = complex(x, 0), 0
-        chassis.segment = chassis.before = MotionSegment(
-            chassis, robot.clock, chassis.segment.wheels
-        )
-
     def nudges(error, tolerance):
         while abs(error()) > tolerance:
             yield "RIGHT" if error() > 0 else "LEFT"
         yield confirm
 
-    put(-110)
+    robot.put(complex(-110))
     yield confirm
     yield from nudges(lambda: 770 - robot.chassis.pose(robot.clock)[0].real, 0.6)
-    put(440)
+    robot.put(complex(440))
     yield confirm
     yield from nudges(lambda: 1080 - math.degrees(robot.chassis.pose(robot.clock)[1]), 0.6)
-    put(0)
+    robot.put(complex(0))
     robot.mat.towers = [PlacedTower(complex(robot.conditions.robot["gripper"]["reach_mm"]), 0)]
     yield from nudges(lambda: 70 - robot.jaws.angle(), 2)
     if robot.line_sensors:
         for x in (110, 0):
-            put(x - robot.conditions.robot["sensors"]["ahead_mm"])
+            robot.put(complex(x - robot.conditions.robot["sensors"]["ahead_mm"]))
             robot.mat.towers = []
             yield confirm
     while True:

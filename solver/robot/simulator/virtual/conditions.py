@@ -1,4 +1,4 @@
-"""What is true in one run, and the luck of it."""
+"""The true robot and table of one run, and the random draws of its errors."""
 
 from math import cos, sin
 
@@ -9,28 +9,33 @@ if TYPE_CHECKING:
 
 
 def unit_vector(angle: float) -> complex:
+    """Multiplying a place by this turns it clockwise by the angle, in radians."""
     return complex(cos(angle), sin(angle))
 
 
 class Conditions:
-    """Plain data, which can be sent as JSON: the true robot's profile, the table and the errors.
+    """Holds a run's description, which is plain data so that it can be sent as JSON.
 
-    `towers` has the x and y at which each should stand, and `seconds` is how long a round lasts.
+    `robot` is the true robot's profile, `errors` has the error figures by name, `towers` has the
+    place at which each should stand, and `seconds` is how long a round lasts.
     """
 
-    def __init__(self, facts: "dict[str, Any]", dice: "Random") -> None:
-        self.robot: dict[str, Any] = facts["robot"]
-        self.table: dict[str, Any] = facts["table"]
-        self.errors: dict[str, float] = facts["errors"]
-        self.towers = [complex(x, y) for x, y in facts["towers"]]
-        self.seconds: float = facts["seconds"]
-        self._dice = dice
+    def __init__(self, description: "dict[str, Any]", random: "Random") -> None:
+        self.robot: dict[str, Any] = description["robot"]
+        self.table: dict[str, Any] = description["table"]
+        self.errors: dict[str, float] = description["errors"]
+        self.towers = [complex(x, y) for x, y in description["towers"]]
+        self.seconds: float = description["seconds"]
+        self._random = random
 
     def error(self, name: str) -> float:
-        return self._dice.gauss(0, self.errors[name])
+        """Draw from the normal distribution whose standard deviation is this figure."""
+        return self._random.gauss(0, self.errors[name])
 
     def offset(self, name: str) -> complex:
+        """Draw an error for each axis."""
         return complex(self.error(name), self.error(name))
 
     def happens(self, name: str) -> bool:
-        return 100 * self._dice.random() < self.errors[name]
+        """Draw an event whose chance is this figure, in percent."""
+        return 100 * self._random.random() < self.errors[name]

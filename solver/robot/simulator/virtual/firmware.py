@@ -8,6 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# What `math`, or Pybricks' `umath`, has on every hub.
+_MATHS = "acos asin atan atan2 ceil copysign cos degrees e exp floor log pi radians sin sqrt tan"
+
 
 class FirmwareClass:
     """A class of the firmware's. `_robot` is filled in for each run."""
@@ -16,6 +19,7 @@ class FirmwareClass:
 
 
 def bound_to(robot: VirtualRobot, kind: type) -> "Any":
+    """Return a subclass that acts on this robot."""
     return type(kind.__name__, (kind,), {"_robot": robot})
 
 
@@ -28,7 +32,7 @@ def constants(names: str) -> "Any":
 
 
 def maths() -> "Any":
-    return module(cos=math.cos, sin=math.sin, radians=math.radians)
+    return module(**{name: getattr(math, name) for name in _MATHS.split()})
 
 
 def require(condition: object, problem: str = "Invalid argument") -> None:

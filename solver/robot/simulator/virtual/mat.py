@@ -1,8 +1,9 @@
 """The table as it really is: its lines, its towers, and what the robot runs into."""
 
-from math import floor
+from math import cos, floor, pi, radians, tan
 
 from .conditions import Conditions, unit_vector
+from .trajectory import FOREVER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ CAPTURE_MM = 20  # lengthwise, within which shutting jaws draw a tower to its se
 _JAW_MM = 3  # the thickness of each
 _FINEST_MM = 0.5  # a graze shorter than this may pass unseen
 _OVERLAP_MM = 0.01  # less than this is no touch
+_WALL_SCATTER = radians(10)  # a wall mirrors sound away, unless it is met this near to square
 
 
 class PlacedTower:
@@ -62,7 +64,7 @@ class Mat:
         self._radius = max(abs(corner) for corner in self._corners)
 
     def to_black(self, spot: complex) -> float:
-        """At least how far the nearest line is; negative on one."""
+        """Return a lower bound on the mm to the nearest line, which is negative on one."""
         columns, rows = self._lines
         across = self._to_line(spot.real, columns, spot.imag, rows)
         return min(across, self._to_line(spot.imag, rows, spot.real, columns)) - self._half_line
@@ -71,8 +73,37 @@ class Mat:
         nearest = lines[max(0, min(len(lines) - 1, floor(at / self._pitch) + 1))]
         return max(abs(at - nearest), ends[0] - along, along - ends[-1])
 
+    def nearest_echo(self, face: complex, facing: float, cone: float, reach: float) -> float:
+        """Return the mm to the nearest thing within `cone` radians of `facing`, or FOREVER.
+
+        Any point of a tower echoes, from up to `reach` mm away. A wall is heard much further.
+        """
+        nearest, slope = FOREVER, tan(cone)
+        to_sensor, corner = unit_vector(-facing), 1.5 * self._half_tower
+        for tower in self.towers:
+            seen = (tower.place - face) * to_sensor
+            if abs(seen) - corner < reach and abs(seen.imag) - corner < slope * (
+                seen.real + corner
+            ):
+                start = (face - tower.place) * unit_vector(-tower.angle)
+                mm = _square_in_cone(self._half_tower, start, facing - tower.angle, cone)
+                if mm <= reach:
+                    nearest = min(nearest, mm)
+        if self._conditions.robot["table"]["walls"]:
+            nearest = min(nearest, self._wall_echo(face - self._middle, facing, cone))
+        return nearest
+
+    def _wall_echo(self, face: complex, facing: float, cone: float) -> float:
+        """`face` is measured from the middle of the mat."""
+        quarters = round(facing / (pi / 2))  # to the wall that it faces most nearly
+        beyond_cone = max(0, abs(facing - quarters * pi / 2) - cone)
+        if beyond_cone > _WALL_SCATTER:
+            return FOREVER
+        half = self._half_mat.imag if quarters % 2 else self._half_mat.real
+        return (half - (face * unit_vector(-quarters * pi / 2)).real) / cos(beyond_cone)
+
     def take(self, place: complex, heading: float) -> None:
-        """The jaws shut, on a tower if one is near enough to its seat."""
+        """Shut the jaws, on a tower if one is near enough to its seat."""
         for tower in self.towers:
             seen = (tower.place - place) * unit_vector(-heading)
             if abs(seen.real - self._reach) <= CAPTURE_MM and abs(seen.imag) <= self._play:
@@ -86,10 +117,10 @@ class Mat:
         self.holding = False
 
     def contact(self, path: "Path", mm: float, angle: float) -> "tuple[float, PlacedTower | None]":
-        """How much of a move is made before it meets a tower, or else (None) the table's edge.
+        """Return the share of a move that is made before a contact, and the tower that is met.
 
-        A share above 1 means that it meets nothing. No part of the robot moves further than
-        `sweep` in all, so a gap allows as long a stride.
+        The tower is None at the table's edge, and a share above 1 means that nothing is met. No
+        part of the robot moves further than `sweep` in all, so it may advance by the gap unchecked.
         """
         sweep = abs(mm) + self._radius * abs(angle) + _FINEST_MM
         first, struck = 2.0, None
@@ -109,7 +140,7 @@ class Mat:
         return first, struck
 
     def _gap(self, tower: PlacedTower, place: complex, heading: float) -> float:
-        """No more than the true distance, and negative only where they overlap."""
+        """Return a lower bound on the mm from the robot to a tower, negative if they overlap."""
         seen, turned = (
             (tower.place - place) * unit_vector(-heading),
             unit_vector(heading - tower.angle),
@@ -122,24 +153,51 @@ class Mat:
         return min(jaws, self._apart(self._body, seen, turned))
 
     def _apart(self, part: "tuple[float, float, float]", seen: complex, turned: complex) -> float:
-        """The widest gap between two rectangles' shadows on the sides of either."""
+        """Return the widest gap on the four separating axes of a part and a tower.
+
+        `seen` is the tower's centre in the robot's frame. `turned` takes that frame to its own.
+        """
         back, front, width = part
         length, half = (front - back) / 2, self._half_tower
-        cos, sin = abs(turned.real), abs(turned.imag)
+        along, across = abs(turned.real), abs(turned.imag)
         ours = seen - (front + back) / 2
         its = ours * turned
         return max(
-            abs(ours.real) - length - half * (cos + sin),
-            abs(ours.imag) - width - half * (cos + sin),
-            abs(its.real) - half - length * cos - width * sin,
-            abs(its.imag) - half - length * sin - width * cos,
+            abs(ours.real) - length - half * (along + across),
+            abs(ours.imag) - width - half * (along + across),
+            abs(its.real) - half - length * along - width * across,
+            abs(its.imag) - half - length * across - width * along,
         )
 
     def _room(self, place: complex, heading: float) -> float:
-        """From the robot to a wall or, without walls, from its axle to the mat's edge."""
+        """Return the mm from the robot to a wall or, without walls, from its axle to the mat's edge."""
         spots = [place - self._middle]
         if self._conditions.robot["table"]["walls"]:
             corners = self._corners if self.holding else self._corners[:-4]
             spots = [spots[0] + corner * unit_vector(heading) for corner in corners]
         half = self._half_mat
         return min(min(half.real - abs(at.real), half.imag - abs(at.imag)) for at in spots)
+
+
+def _square_in_cone(half: float, start: complex, facing: float, cone: float) -> float:
+    """Return the mm from a cone's tip to the nearest point of a square that is inside the cone.
+
+    The square is upright about the origin. Both are convex, so if the square's nearest point of
+    all is outside the cone, the answer lies on one of the cone's two edges.
+    """
+    closest = complex(max(-half, min(half, start.real)), max(-half, min(half, start.imag)))
+    seen = (closest - start) * unit_vector(-facing)
+    if abs(seen.imag) <= tan(cone) * seen.real:
+        return abs(seen)
+    return min(_ray_to_square(half, start, unit_vector(facing + edge)) for edge in (-cone, cone))
+
+
+def _ray_to_square(half: float, start: complex, direction: complex) -> float:
+    enters, leaves = 0.0, FOREVER
+    for at, rate in ((start.real, direction.real), (start.imag, direction.imag)):
+        if rate:
+            one, other = (-half - at) / rate, (half - at) / rate
+            enters, leaves = max(enters, min(one, other)), min(leaves, max(one, other))
+        elif abs(at) > half:
+            return FOREVER
+    return enters if enters <= leaves else FOREVER

@@ -1,8 +1,11 @@
 """The modules that Pybricks offers a program: on a Prime or Inventor hub, and on an EV3."""
 
+from math import degrees
+
 from .firmware import FirmwareClass, bound_to, constants, maths, module, require
 from .pybricks_motors import Direction, DriveBase, Ev3DriveBase, Ev3Motor, Motor, Stop
 from .robot import VirtualRobot
+from .sensors import EV3_SENSOR, SPIKE_SENSOR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,12 +41,41 @@ class ColorSensor(FirmwareClass):
         return self._sensor.reflection()
 
 
-class GyroSensor(FirmwareClass):
+class UltrasonicSensor(FirmwareClass):
+    """With no echo, it gives the farthest distance that it can measure."""
+
+    _model = SPIKE_SENSOR
+
     def __init__(self, port: str) -> None:
+        self._sensor = self._robot.device(self._robot.distance_sensors, port)
+
+    def distance(self) -> int:
+        return self._sensor.distance(self._model) or self._model.farthest_mm
+
+
+class Ev3UltrasonicSensor(UltrasonicSensor):
+    _model = EV3_SENSOR
+
+
+class GyroSensor(FirmwareClass):
+    """An EV3's gyro. It drifts from the moment that it is switched on, and no call stops that."""
+
+    def __init__(self, port: str) -> None:
+        self._zero = 0.0
         self._robot.device({self._robot.conditions.robot["hub"]["gyro_port"]: self}, port)
 
     def angle(self) -> int:
-        return round(self._robot.chassis.gyro(self._robot.clock))
+        return round(self._robot.chassis.gyro(self._robot.clock) - self._zero)
+
+    def reset_angle(self, angle: float) -> None:
+        self._zero = self._robot.chassis.gyro(self._robot.clock) - int(angle)
+
+    def speed(self) -> int:
+        """Reading the speed changes the sensor's mode, which sets its angle to zero."""
+        self.reset_angle(0)
+        chassis, (left, right) = self._robot.chassis, self._robot.wheels
+        turning = chassis.segment.angle(left.speed(), right.speed())
+        return round(degrees(turning) + chassis.gyro_drift)
 
 
 class Imu(FirmwareClass):
@@ -51,12 +83,12 @@ class Imu(FirmwareClass):
 
     def ready(self) -> bool:
         """Since 3.6 it calibrates only while every motor coasts (imu.c)."""
-        coasting = all(motor.coasting for motor in self._robot.motors.values())
+        coasting = all(motor.coasting() for motor in self._robot.motors.values())
         self._ready = self._ready or (coasting and self._robot.clock > _CALIBRATING_S)
         return self._ready
 
     def heading(self) -> float:
-        return self._robot.gyro_sense * self._robot.chassis.gyro(self._robot.clock)
+        return self._robot.gyro_sign * self._robot.chassis.gyro(self._robot.clock)
 
 
 class Speaker(FirmwareClass):
@@ -90,6 +122,9 @@ class Buttons(FirmwareClass):
 
 
 class Display(FirmwareClass):
+    def off(self) -> None:
+        self._robot.pixels = {}
+
     def pixel(self, row: int, column: int, brightness: int = 100) -> None:
         require(0 <= row < 5 and 0 <= column < 5)
         self._robot.pixels[row, column] = brightness
@@ -125,7 +160,7 @@ class PrimeHub(FirmwareClass):
         require(top_side._name != front_side._name)
         truly = robot.conditions.robot["hub"]["top_side"]
         sign = -top_side._sign if truly[0] == "-" else top_side._sign
-        robot.gyro_sense = sign if truly[-1] == top_side._name else 0
+        robot.gyro_sign = sign if truly[-1] == top_side._name else 0
         self.system, self.imu = bound_to(robot, System)(), bound_to(robot, Imu)()
         self.buttons, self.display = (
             bound_to(robot, Buttons)(self.system),
@@ -147,14 +182,22 @@ def prime_modules(robot: VirtualRobot) -> "dict[str, Any]":
         "umath": maths(),
         "pybricks.hubs": module(PrimeHub=hub, InventorHub=hub),
         "pybricks.parameters": _parameters("BLUETOOTH", "E F", Axis=Axis),
-        "pybricks.pupdevices": _classes(robot, Motor=Motor, ColorSensor=ColorSensor),
+        "pybricks.pupdevices": _classes(
+            robot, Motor=Motor, ColorSensor=ColorSensor, UltrasonicSensor=UltrasonicSensor
+        ),
         "pybricks.robotics": _classes(robot, DriveBase=DriveBase),
         "pybricks.tools": _tools(robot),
     }
 
 
 def ev3_modules(robot: VirtualRobot) -> "dict[str, Any]":
-    devices = _classes(robot, Motor=Ev3Motor, ColorSensor=ColorSensor, GyroSensor=GyroSensor)
+    devices = _classes(
+        robot,
+        Motor=Ev3Motor,
+        ColorSensor=ColorSensor,
+        GyroSensor=GyroSensor,
+        UltrasonicSensor=Ev3UltrasonicSensor,
+    )
     return {
         "math": maths(),
         "pybricks.hubs": _classes(robot, EV3Brick=EV3Brick),

@@ -6,8 +6,8 @@ counts from where the controller wants the wheels, not from where they are.
 
 from math import pi
 
-from .devices import Jaws, Servo, Wheel
 from .firmware import FirmwareClass, constants, require
+from .motors import Jaws, Servo, Wheel
 
 Direction = constants("CLOCKWISE COUNTERCLOCKWISE")
 Stop = constants("COAST BRAKE HOLD")
@@ -33,7 +33,7 @@ class Ev3Control(Control):
         self, speed: float = 0, acceleration: float = 0, actuation: float = 0
     ) -> "tuple[int, int, int]":
         if speed or acceleration or actuation:
-            if not self._servo.coasting:
+            if not self._servo.coasting():
                 raise OSError(_EPERM)
             require(min(speed, acceleration, actuation) >= 1)
             self._limits = int(speed), int(acceleration), int(actuation)
@@ -58,6 +58,9 @@ class Motor(FirmwareClass):
 
     def angle(self) -> int:
         return round(self._way * self._servo.angle() - self._zero)
+
+    def speed(self) -> int:
+        return round(self._way * self._servo.speed())
 
     def reset_angle(self, angle: float) -> None:
         self._zero = self._way * self._servo.angle() - int(angle)
@@ -94,8 +97,10 @@ class Motor(FirmwareClass):
         assert isinstance(jaws, Jaws), "a wheel never stalls"
         jaws.push(way * int(duty_limit), min(self.control.limits()[0], abs(int(speed))), _STALL_S)
         self._robot.wait(1000 * (jaws.seconds_left() + _STALL_S))
-        jaws.coast()
-        jaws.coasting = then == Stop.COAST  # holding keeps the angle, but not the force
+        if then == Stop.COAST:
+            jaws.coast()
+        else:
+            jaws.hold()
         return self.angle()
 
     def _take(self) -> None:
@@ -111,7 +116,7 @@ class Ev3Motor(Motor):
         super().__init__(port, positive_direction)
 
 
-class _Base(FirmwareClass):
+class _DriveBase(FirmwareClass):
     def __init__(
         self, left_motor: Motor, right_motor: Motor, wheel_diameter: float, axle_track: float
     ) -> None:
@@ -133,9 +138,14 @@ class _Base(FirmwareClass):
         top_speed = self._motors[0].control.limits()[0]
         return min(int(speed) * scale, top_speed), int(acceleration) * scale
 
-    def _move(self, travel: float, spin: float, pace: "tuple[float, float]", steered: bool) -> None:
+    def _move(
+        self, travel: float, pivot: float, pace: "tuple[float, float]", steered: bool
+    ) -> None:
         wheels = list(self._robot.chassis.segment.wheels)
-        for motor, degrees in ((self._motors[0], travel + spin), (self._motors[1], travel - spin)):
+        for motor, degrees in (
+            (self._motors[0], travel + pivot),
+            (self._motors[1], travel - pivot),
+        ):
             wheel = motor._servo
             assert isinstance(wheel, Wheel), "a drive base is given the gripper's motor"
             start = wheel.reference()
@@ -147,8 +157,8 @@ class _Base(FirmwareClass):
             self._robot.wait(10)
 
 
-class Ev3DriveBase(_Base):
-    """It always waits, and has the motors to itself until it is stopped."""
+class Ev3DriveBase(_DriveBase):
+    """An EV3's drive base always waits, and has the motors to itself until it is stopped."""
 
     def straight(self, distance: float) -> None:
         self._go(int(distance) * self._per_mm, 0, self._straight)
@@ -166,13 +176,13 @@ class Ev3DriveBase(_Base):
         speed, acceleration = super()._accept(speed, acceleration, scale)
         return speed, min(acceleration, _EV3_DRIVE_ACCELERATION)
 
-    def _go(self, travel: float, spin: float, pace: "tuple[float, float]") -> None:
+    def _go(self, travel: float, pivot: float, pace: "tuple[float, float]") -> None:
         self._motors[0]._claimed = self._motors[1]._claimed = True
-        self._move(travel, spin, pace, False)
+        self._move(travel, pivot, pace, False)
         self._finish()
 
 
-class DriveBase(_Base):
+class DriveBase(_DriveBase):
     _by_gyro = False
     _aim = 0.0  # what the gyro should read at the end of the move
 
@@ -204,8 +214,8 @@ class DriveBase(_Base):
         require(then == Stop.HOLD)
         if not self._by_gyro:
             self._move(travel, angle * self._per_degree, pace, False)
-        elif self._gyro_agrees() or not (angle or self._robot.gyro_sense):
-            self._move(travel, self._robot.gyro_sense * self._steer(angle), pace, True)
+        elif self._gyro_agrees() or not (angle or self._robot.gyro_sign):
+            self._move(travel, self._robot.gyro_sign * self._steer(angle), pace, True)
         else:  # the more it turns, the further off its aim it is
             self._move(0, -1e9 if angle < 0 else 1e9, self._turning, True)
         if wait:
@@ -214,10 +224,10 @@ class DriveBase(_Base):
     def _gyro_agrees(self) -> bool:
         left, right = self._motors
         clockwise = 1 if left._servo is self._robot.wheels[0] else -1
-        return left._way == right._way and clockwise * left._way * self._robot.gyro_sense > 0
+        return left._way == right._way and clockwise * left._way * self._robot.gyro_sign > 0
 
     def _steer(self, angle: int) -> float:
-        """The wheels' degrees, in opposite ways, that bring the gyro to its next aim."""
+        """Return the wheels' degrees, in opposite ways, that bring the gyro to its next aim."""
         robot, segment = self._robot, self._robot.chassis.segment
         wanted = (
             segment.wheels[0].angle(robot.clock) - segment.left,

@@ -1,7 +1,8 @@
-"""Running a program's own text on a robot."""
+"""Running a program's own text on a virtual robot."""
 
+from .mechanics import RunOverError
 from .pybricks_hubs import ev3_modules, prime_modules
-from .robot import RunOverError, VirtualRobot
+from .robot import VirtualRobot
 from .spike_hub import spike_modules
 
 TYPE_CHECKING = False
@@ -15,7 +16,7 @@ MODULES = {"pybricks": prime_modules, "ev3": ev3_modules, "spike": spike_modules
 def run(
     code: "Any", hub: str, robot: VirtualRobot, install: "Callable[..., Any]"
 ) -> "RunOverError | None":
-    """Why the run ended, unless the program came to its end.
+    """Run the program. Return why the run ended, or None if the program came to its end.
 
     `install` is given the function that imports the hub's modules, and returns the program's
     globals, since interpreters differ in how an import is redirected.
@@ -34,7 +35,7 @@ def run(
             exec(code, names)
         except SystemExit:
             return RunOverError("gave up")
-        robot.settle()
+        robot.log_motion()
     except RunOverError as over:
         return over
     return None

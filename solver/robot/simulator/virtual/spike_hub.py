@@ -3,15 +3,21 @@
 Its functions take whole numbers only. A move or a sound that is not awaited runs by itself.
 """
 
-from .devices import Servo
+from math import copysign, exp
+
 from .firmware import FirmwareClass, bound_to, constants, maths, module, require
+from .motors import Servo
 from .robot import VirtualRobot
+from .sensors import SPIKE_SENSOR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_TOP_SPEED = 1050  # deg/s of a large motor; a medium one has 1,110
+_MEDIUM_MOTOR = 48  # its device number
+_TOP_SPEED = 930  # deg/s, as a real medium motor reports it, though the help promises 1,110
+# A motor that holds its target hunts about it, and its velocity takes 1.35 s to round to zero.
+_HUNTING_DEG_S, _HUNTING_DECAY_S = 8, 0.49
 _FACES = "z", "x", "y", "-z", "-x", "-y"
 
 
@@ -41,9 +47,16 @@ class Motors(FirmwareClass):
         self._zeros[port] = servo.way * servo.angle() - position
 
     def velocity(self, port: str) -> int:
-        """The help says deg/s, but users find a percentage, which is the coarser."""
+        """In deg/s, as the help says. Some hubs give a percentage, which is at zero sooner."""
         servo = self._servo(port)
-        return round(servo.way * servo.speed() / 10)
+        held_s = self._robot.clock - servo.holding_since()
+        hunting = _HUNTING_DEG_S * exp(-held_s / _HUNTING_DECAY_S) if held_s >= 0 else 0
+        return round(servo.way * (servo.speed() + copysign(hunting, servo.speed())))
+
+    def info(self, port: str) -> "tuple[int, int]":
+        """The device's number and its top speed. Hubs have this, though the help leaves it out."""
+        self._servo(port)
+        return _MEDIUM_MOTOR, int(self._top_speed)
 
     def run(self, port: str, velocity: int, *, acceleration: int = 1000) -> None:
         servo = self._servo(port, velocity, acceleration)
@@ -68,7 +81,7 @@ class Motors(FirmwareClass):
     def set_duty_cycle(self, port: str, pwm: int) -> None:
         servo = self._servo(port, pwm)
         require(abs(pwm) <= 10000)
-        servo.push(servo.way * pwm / 100, abs(pwm) / 10)
+        servo.push(servo.way * pwm / 100, min(self._top_speed, abs(pwm) / 10))
 
     def stop(self, port: str, *, stop: int = BRAKE) -> None:
         self._servo(port, stop).coast()
@@ -84,8 +97,17 @@ class ColorSensors(FirmwareClass):
         return self._robot.device(self._robot.line_sensors, port).reflection()
 
 
+class DistanceSensors(FirmwareClass):
+    def distance(self, port: str) -> int:
+        """In mm, or -1 with no echo."""
+        return self._robot.device(self._robot.distance_sensors, port).distance(SPIKE_SENSOR) or -1
+
+
 class MotionSensor(FirmwareClass):
     _yaw_face = 0
+
+    def stable(self) -> bool:
+        return all(abs(wheel.speed()) < 1 for wheel in self._robot.wheels)
 
     def up_face(self) -> int:
         return _FACES.index(self._robot.conditions.robot["hub"]["top_side"])
@@ -114,6 +136,14 @@ class Lights(FirmwareClass):
 
 
 class LightMatrix(FirmwareClass):
+    def clear(self) -> None:
+        self._robot.pixels = {}
+
+    def show(self, pixels: "list[int]") -> None:
+        require(len(pixels) == 25)
+        for index, intensity in enumerate(pixels):
+            self.set_pixel(index % 5, index // 5, intensity)
+
     def set_pixel(self, x: int, y: int, intensity: int) -> None:
         _whole(x, y, intensity)
         require(0 <= x < 5 and 0 <= y < 5 and 0 <= intensity <= 100)
@@ -145,6 +175,7 @@ def spike_modules(robot: VirtualRobot) -> "dict[str, Any]":
         "time": bound_to(robot, Time)(),
         "color": constants("GREEN ORANGE RED"),
         "color_sensor": bound_to(robot, ColorSensors)(),
+        "distance_sensor": bound_to(robot, DistanceSensors)(),
         "motor": bound_to(robot, Motors)(),
         "hub": module(
             button=bound_to(robot, SideButtons)(),
