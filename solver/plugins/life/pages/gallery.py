@@ -57,7 +57,7 @@ def _turn(board: Board, image: Board) -> str:
     row, col = divmod(symmetry[0], board.cols)
 
     def direction(neighbour: int) -> str:
-        """Where the step from the first cell to this neighbour points after the motion."""
+        """Return where the step from the first cell to this neighbour points under the symmetry."""
         down, across = divmod(symmetry[neighbour], board.cols)
         return f"{across - col},{down - row}"
 

@@ -1,5 +1,8 @@
-"""What a round's page and its picture both show. It all comes from the replay's moments, since
-a rehearsed robot does not go exactly where its steps say."""
+"""What a round's page and its picture both show.
+
+It all comes from the replay's timeline, since a rehearsed robot does not go exactly where its steps
+say. Lengths are mm, and times are seconds from the referee's start.
+"""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -32,11 +35,18 @@ class BadStep(NamedTuple):
     holding: bool
     tower: Tower | None
     wall: bool
+    room: bool
+    """Whether the axle would leave the room that the profile gives it."""
     at_jaws: bool
+    seconds: float
+    went_on: bool
+    """Whether more steps followed, as they do after a rehearsed robot misses a grab."""
 
 
 @dataclass(frozen=True)
 class Scene:
+    """A plan and one playing of it, with what the templates derive from them."""
+
     plan: Plan
     replay: Replay
 
@@ -76,7 +86,7 @@ class Scene:
 
     @property
     def first_towers(self) -> tuple[Tower, ...]:
-        """A moment has the towers as it leaves them, which is as it found them but for a grab."""
+        """The towers at the start. Only a grab makes the first moment leave them otherwise."""
         timeline, table = self.replay.timeline, self.table
         if timeline and not timeline[0].holding:
             return timeline[0].towers
@@ -85,7 +95,7 @@ class Scene:
 
     @cached_property
     def moments(self) -> list[Moment]:
-        """With times that never overlap, and headings that run past 360 so as to turn smoothly."""
+        """The timeline, with no overlap in time, and headings that pass 360 to turn smoothly."""
         moments, heading, ended = [], self.start.heading_deg, 0.0
         for moment in self.replay.timeline:
             before = _unwound(moment.before, heading)
@@ -105,14 +115,14 @@ class Scene:
         return [_points([pose[:2] for pose in poses]) for poses in corners]
 
     @cached_property
-    def mishap(self) -> BadStep | None:
+    def bad_step(self) -> BadStep | None:
         """A rehearsal's bad step is among its moments. A plan's is played here, up to contact."""
         if (fault := self.replay.fault) is None:
             return None
         last = self.moments[-1] if self.moments else None
         if 0 < fault.number <= len(self.moments):
-            played = self.moments[fault.number - 1]
-            before, after = played.before, played.after
+            last = self.moments[fault.number - 1]
+            before, after = last.before, last.after
         else:
             before = after = last.after if last else self.start
             if step := fault.step:
@@ -128,19 +138,26 @@ class Scene:
             holding=last is not None and last.holding,
             tower=fault.struck if isinstance(fault.struck, Tower) else None,
             wall=fault.struck == "wall",
+            room=fault.struck == "room",
             at_jaws=op in ("grab", "release") and fault.struck is None,
+            seconds=last.end_s if last else 0,
+            went_on=0 < fault.number < len(self.moments),
         )
+
+    @property
+    def overruns(self) -> bool:
+        return self.seconds > self.plan.regulations.round_s
 
     @cached_property
     def view(self) -> View:
         poses = {self.start, *(moment.after for moment in self.moments)}
-        if self.mishap:
-            poses.add(self.mishap.pose)
+        if self.bad_step:
+            poses.add(self.bad_step.pose)
         return view_of(self.table, self.plan.robot, poses)
 
 
 def _unwound(pose: Pose, aim: float, turn: float = 0) -> Pose:
-    """The pose with a heading near `aim`, or short of it where a turn was broken off."""
+    """Return the pose with a heading near `aim`, or short of it where a turn was broken off."""
     middle = aim - max(-90, min(90, turn / 2))
     heading = middle + (pose.heading_deg - middle + 180) % 360 - 180
     return Pose(round(pose.x_mm, 1), round(pose.y_mm, 1), round(heading, 2))

@@ -30,7 +30,10 @@ class _Track:
             self.add(time, int(on))
 
 
-def watch_page(plan: Plan, replay: Replay, *, team: str, title: str = _PLANNED) -> str:
+def watch_page(
+    plan: Plan, replay: Replay, *, team: str, title: str = _PLANNED, remark: str = ""
+) -> str:
+    """Return the page with controls. `remark` is a sentence to show beside a failure."""
     scene, drive = Scene(plan, replay), plan.robot.drive
     arrangements = dict.fromkeys([scene.first_towers, *(each.towers for each in scene.moments)])
     numbers = {towers: number for number, towers in enumerate(arrangements)}
@@ -51,7 +54,7 @@ def watch_page(plan: Plan, replay: Replay, *, team: str, title: str = _PLANNED) 
             }
             for moment in scene.moments
         ],
-        "motion": {
+        "pace": {
             "straight": [drive.speed_mm_s, drive.acceleration_mm_s2],
             "turn": [drive.turn_rate_deg_s, drive.turn_acceleration_deg_s2],
         },
@@ -60,12 +63,16 @@ def watch_page(plan: Plan, replay: Replay, *, team: str, title: str = _PLANNED) 
         "totals": scene.totals,
         "length": scene.seconds,
         "limit": plan.regulations.round_s,
+        "fault": scene.bad_step
+        and {"at": scene.bad_step.seconds, "wentOn": scene.bad_step.went_on},
     }
-    return render("watch.html", scene=scene, team=team, title=title, data=data)
+    return render("watch.html", scene=scene, team=team, title=title, remark=remark, data=data)
 
 
-def round_picture(plan: Plan, replay: Replay, *, team: str, title: str = _PLANNED) -> str:
-    """An SVG animated by SMIL, which plays even where scripts do not, as in a README."""
+def round_picture(
+    plan: Plan, replay: Replay, *, team: str, title: str = _PLANNED, remark: str = ""
+) -> str:
+    """Return an SVG animated by SMIL, which plays even where scripts do not, as in a README."""
     scene = Scene(plan, replay)
     length = scene.seconds + _PICTURE_REST_S
     poses = [(0.0, scene.start)]
@@ -89,6 +96,7 @@ def round_picture(plan: Plan, replay: Replay, *, team: str, title: str = _PLANNE
         scene=scene,
         team=team,
         title=title,
+        remark=remark,
         place=place,
         heading=heading,
         holding=holding,

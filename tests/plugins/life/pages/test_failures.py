@@ -11,6 +11,7 @@ from solver.plugins.life.pages.watch import round_picture, watch_page
 from solver.robot.simulator.world import Fault, Tower
 from solver.robot.steps import Pose
 from tests.plugins.life.competition.reference import BOARD, generations
+from tests.plugins.life.pages.drawings import PHONE
 
 BLINKER = "...../...../.###./...../....."
 
@@ -70,7 +71,7 @@ def test_walls_are_drawn_and_one_that_is_struck_is_marked(watched, plan):
         "(wall) => wall.width.baseVal.value - wall.getAttribute('stroke-width')"
     )
     assert inner == pytest.approx(1520, abs=0.1)
-    assert page.locator(".mishap .wall").is_visible()
+    assert page.locator(".bad-step .wall").is_visible()
 
 
 def test_a_tower_put_down_on_a_diagonal_is_drawn_turned(watched):
@@ -132,6 +133,33 @@ def test_the_page_draws_a_rehearsed_round_from_its_moments(watched, plan):
         [(_, _, heading)] = places(page, "#robot")
         halfway = moment.before.heading_deg + moment.step.deg / 2
         assert abs((heading - halfway + 180) % 360 - 180) < 10
+
+
+def test_the_page_opens_at_a_failure_after_which_the_round_went_on(watched, plan):
+    replay = rehearsed(plan, len(plan.steps))
+    number, grab = next(at for at in enumerate(replay.timeline, 1) if at[1].step.op == "grab")
+    page = watched(plan, replace(replay, fault=Fault(number, grab.step, "the jaws miss")))
+    assert "the round goes on" in page.inner_text("#fault")
+    assert page.inner_text("#step") == f"Step {number} of {len(plan.steps)}: grab"
+    assert page.locator(".struck").is_visible()
+    page.click("text=Beep 2")
+    assert not page.locator(".struck").is_visible()
+
+
+def test_a_round_that_overruns_gets_a_notice_and_a_mark_on_the_slider(watched, plan):
+    half = replay_plan(plan).seconds / 2
+    page = watched(replace(plan, regulations=Regulations(round_s=round(half, 1))))
+    assert "The time runs out" in page.inner_text("#overrun")
+    slider, mark = (page.locator(name).bounding_box() for name in ("#time", "#limit"))
+    assert mark["x"] + mark["width"] == pytest.approx(slider["x"] + slider["width"] / 2, abs=3)
+
+
+def test_a_finger_can_hit_a_beeps_mark(watched):
+    page = watched(plan_round(BLINKER))
+    page.set_viewport_size(PHONE)
+    boxes = [mark.bounding_box() for mark in page.locator(".slider button").all()]
+    assert min(min(box["width"], box["height"]) for box in boxes) >= 32
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
 def test_the_picture_draws_a_rehearsed_round_from_its_moments(watched, plan):

@@ -87,6 +87,14 @@ def test_the_keyboard_sorts_and_goes_through_a_class(visit, gallery, times):
     assert column(page, "Towers") == ["1", "10", "3", "8"]
 
 
+def test_sorting_by_a_time_shows_the_board_that_takes_it(visit, gallery, times):
+    page = visit(gallery)
+    row = page.locator("tbody tr", has_text="400")
+    for heading, pick in ("Slowest", max), ("Quickest", min):
+        page.click(f"th >> text={heading}")
+        assert times[shown_history(row)[0]] == pick(times.values())
+
+
 def test_an_oblong_class_of_many_generations_fits_a_phone_and_turns_rightly(visit, tmp_path):
     rules, text = Regulations(size="4x10", generations=12), "/".join(["." * 10] * 4)
     boards = images(text[:11] + "###" + text[14:])

@@ -11,6 +11,9 @@ function sortBy(heading) {
   heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
   const rows = [...body.rows].sort((a, b) => sign * (value(a) - value(b)) || 0);
   rows.forEach((row) => body.append(row));
+  // A column that gives one board's time also picks that board, so that its text is the one shown.
+  const member = { Quickest: 0, Slowest: -1 }[heading.textContent];
+  if (member !== undefined) rows.forEach((row) => choose([...row.querySelectorAll("input")].at(member)));
 }
 
 for (const heading of headings) {

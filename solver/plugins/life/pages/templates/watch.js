@@ -6,11 +6,11 @@ const slider = byId("time");
 const tasks = document.querySelectorAll(".task");
 const beepButtons = document.querySelectorAll("#beeps button");
 const marks = document.querySelectorAll(".slider button");
-const faulty = byId("fault") !== null;
 const stops = [0, ...round.beeps];
 const beforeStart = { end: 0, pose: round.start, towers: 0, holding: false };
 const length = round.length;
 const SNAP_PX = 6;
+const atFault = () => round.fault !== null && now === round.fault.at;
 
 let now = 0;
 let frameRequest = null;
@@ -22,7 +22,7 @@ function shareDone(step, time) {
   const part = moving > 0 ? Math.min(Math.max(time - step.start, 0) / moving, 1) : 1;
   if (!step.amount) return part;
   const distance = Math.abs(step.amount);
-  const [topSpeed, acceleration] = round.motion[step.op];
+  const [topSpeed, acceleration] = round.pace[step.op];
   const speed = Math.min(topSpeed, Math.sqrt(distance * acceleration));
   const ramp = speed / acceleration / (distance / speed + speed / acceleration);
   const ramped = (share) => share ** 2 / (2 * ramp * (1 - ramp));
@@ -53,11 +53,11 @@ function setVisible(element, visible) {
 }
 
 function drawTable(moment) {
-  const stopped = faulty && now === length;
+  const stopped = atFault() && !round.fault.wentOn;
   const generation = round.beeps.filter((beep) => stopped || beep < now).length;
   const since = round.steps.slice(0, moment.index + 1).filter((step) => step.end > stops[generation]);
   const trail = [...since.map((step) => step.from), moment.pose];
-  byId("table").classList.toggle("ended", now === length);
+  byId("table").classList.toggle("at-fault", atFault());
   tasks.forEach((task, index) => setVisible(task, index === generation));
   byId("trail").setAttribute("points", trail.map((pose) => pose.slice(0, 2)).join(" "));
   placed(byId("robot"), moment.pose);
@@ -89,7 +89,7 @@ function show(time) {
 }
 
 function caption(moment) {
-  if (faulty && now === length) return "Stopped by a bad step";
+  if (atFault() && !round.fault.wentOn) return "Stopped by a bad step";
   if (moment.index < 0) return "On the start spot";
   return `Step ${moment.index + 1} of ${round.steps.length}: ${moment.says}`;
 }
@@ -147,4 +147,4 @@ document.addEventListener("keydown", (event) => {
 });
 // Some browsers press the focused button when the space bar comes up.
 document.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
-show(faulty ? length : 0);
+show(round.fault?.at ?? 0);
