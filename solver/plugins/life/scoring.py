@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from solver.core.errors import InputError
-from solver.plugins.life.board import Board, as_board, format_size, moves_between
+from solver.plugins.life.board import Board, HasBoard, as_board, format_size, moves_between
 from solver.plugins.life.regulations import COMPETITION, Regulations, in_force
 from solver.plugins.life.rule import Rule
 
 
 @dataclass(frozen=True)
 class Score:
-    """`correct` is Z₁, Z₂ and so on. `voided` says for each why it is 0 regardless, or is None."""
+    """A round's score. `correct` holds Z₁, Z₂ and so on.
+
+    Where a Z is 0 whatever stood on the table, `voided` has the reason; elsewhere it has None.
+    """
 
     correct: tuple[int, ...]
     voided: tuple[str | None, ...]
@@ -20,7 +23,7 @@ class Score:
 
     @property
     def points(self) -> tuple[int, ...]:
-        """What each generation earned."""
+        """The points that each generation earned."""
         return points_for(self.correct, self.regulations.points)
 
     @property
@@ -29,7 +32,7 @@ class Score:
 
 
 def score_round(
-    board: Board | str,
+    board: Board | HasBoard | str,
     observed: Sequence[Board | str],
     *,
     beeps: Sequence[float] | None = None,
@@ -76,23 +79,29 @@ def score_counts(
 
 
 def points_for(correct: Sequence[int], points: int) -> tuple[int, ...]:
+    """Return what each generation earns, given Z₁, Z₂ and so on, and the points for a tower."""
     counted = (*correct[:1], *map(min, pairwise(correct)))
     return tuple(points * count for count in counted)
 
 
 def perfect_score(history: Sequence[Board], points: int) -> int:
-    """The score for building each generation after the first as well as its towers allow."""
+    """Return the best score that a round can earn. `history` begins with the start board."""
     moves = [moves_between(*pair) for pair in pairwise(history)]
     return perfect_score_of([board.towers for board in history], moves, points)
 
 
 def perfect_score_of(towers: Sequence[int], moves: Sequence[int], points: int) -> int:
-    """The same from counts alone: of towers from generation 0, and of moves from generation 1."""
-    correct = [
-        0 if index and not moves[index] else min(count, towers[0])
-        for index, count in enumerate(towers[1:])
-    ]
-    return sum(points_for(correct, points))
+    """Return the best score from counts: of towers from generation 0, and of moves from 1.
+
+    A board that is shown twice running earns nothing. So where a generation repeats the one before
+    and needs every tower, the best play is to put one tower wrong at every other beep.
+    """
+    at_hand = towers[0]
+    earned = list(points_for([min(count, at_hand) for count in towers[1:]], points))
+    for index in range(1, len(earned)):
+        if not moves[index] and towers[index + 1] == at_hand > 0:
+            earned[index] -= points
+    return sum(earned)
 
 
 def _score(
@@ -148,7 +157,7 @@ def check_sizes(start: Board, seen: Sequence[Board]) -> None:
 
 
 def surplus_towers(start: Board, seen: Sequence[Board]) -> str | None:
-    """What to say of the first board with more towers than the table can have had."""
+    """Describe the first board that has more towers than the start, if there is one."""
     for generation, board in enumerate(seen, 1):
         if board.towers > start.towers:
             return (

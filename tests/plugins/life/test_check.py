@@ -52,8 +52,8 @@ def test_an_illegal_board_is_told_why(board, words):
     assert words in solver("life", "check", board, code=1).stdout
 
 
-def test_a_still_board_scores_only_its_first_generation():
-    assert check_board("...../.##../.##../...../.....").max_score == 20
+def test_a_still_board_scores_best_with_a_tower_moved_out_and_back():
+    assert check_board("...../.##../.##../...../.....").max_score == 5 * (4 + 7 * 3)
 
 
 def test_a_mistyped_board_is_not_taken_for_a_missing_file():

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -72,8 +74,29 @@ def test_the_scorer_agrees_with_the_formula_and_never_beats_the_best_score(case)
     start, observed, beeps = case
     score = score_round(start, observed, beeps=beeps)
     assert (score.correct, score.total) == plain_score(start, observed, beeps)
-    if check_board(start).legal:
-        assert score.total <= check_board(start).max_score == 40 * start.count("#")
+    check = check_board(start)
+    assert score.total <= check.max_score
+    assert not check.legal or check.max_score == 40 * start.count("#")
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B378/S235678", "B1/S012345", "B/S23"])
+def test_the_best_score_is_the_best_of_every_possible_round(rule):
+    """On 2x3, keep the best total for each board that can stand at each beep."""
+    for start in range(64):
+        check = check_board(Board(2, 3, start), rule=rule)
+        shown = [bits for bits in range(64) if bits.bit_count() <= start.bit_count()]
+        first, *later = (board.bits for board in check.generations[1:])
+        best = {(bits, (bits & first).bit_count()): (bits & first).bit_count() for bits in shown}
+        for wanted in later:
+            leaders = sorted(best, key=best.get, reverse=True)
+            # For each Z, the two best rounds are enough: one of them ends on another board.
+            kept = [key for z in range(7) for key in [k for k in leaders if k[1] == z][:2]]
+            before, best = best, {}
+            for (last, last_z), bits in product(kept, shown):
+                z = 0 if bits == last else (bits & wanted).bit_count()
+                total = before[last, last_z] + min(z, last_z)
+                best[bits, z] = max(best.get((bits, z), 0), total)
+        assert check.max_score == 5 * max(best.values())
 
 
 @settings(derandomize=True, deadline=None, max_examples=50, database=None)
