@@ -1,24 +1,28 @@
-"""A seeded draw of boards that are fair to each other, from the census or a sample of it."""
+"""Makes a seeded draw of boards that are fair to each other, from the census or a sample of it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 from unicodedata import normalize
 
 from solver.core.errors import InputError, SolverError, argument
 from solver.core.reading.numbers import plural
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.life.board import Board, Size
-from solver.plugins.life.check import check_board
-from solver.plugins.life.competition.fairness import Candidate, choose_fair, with_early_cutoff
-from solver.plugins.life.competition.starts import legal_pools, listed_pool
+from solver.plugins.life.board import Board, HasBoard, Size
+from solver.plugins.life.check import BoardCheck, check_board
+from solver.plugins.life.competition.fairness import Candidate, EarlyCutoff, choose_fair
+from solver.plugins.life.competition.starts import BoardPool, legal_pools, listed_pool
+from solver.plugins.life.figures import board_figure, figures_html, most_shown
 from solver.plugins.life.regulations import COMPETITION, Regulations, amended, as_towers, in_force
 from solver.plugins.life.rule import Rule
 from solver.plugins.life.symmetry import canonical
 from solver.robot.fitting import start_spot
 from solver.robot.profile import Profile
 from solver.robot.steps import Pose
+
+if TYPE_CHECKING:
+    from solver.plugins.life.rounds.planning import RoundPlanner
 
 
 class DrawnBoard(NamedTuple):
@@ -46,9 +50,19 @@ class Draw:
         object.__setattr__(self, "regulations", own)
 
     def _repr_html_(self) -> str:
-        from solver.plugins.life.pages.notebook import draw_html
+        figures = [
+            board_figure(each.board, f"{plural(each.moves, 'move')}, {each.seconds:.1f} s")
+            for each in self.boards[: most_shown(self.regulations.size)]
+        ]
+        words = f"{plural(len(self.boards), 'board')} of {self.score} points"
+        return figures_html(figures, f"{words}, from the seed '{self.seed}'.")
 
-        return draw_html(self)
+
+class HasBoards(Protocol):
+    """A result that lists boards, such as a census or another draw."""
+
+    @property
+    def boards(self) -> Sequence[Board | HasBoard]: ...
 
 
 class TooFewBoardsError(SolverError):
@@ -82,7 +96,7 @@ def draw_boards(
     count: int,
     *,
     seed: str | int,
-    among: Iterable[Board | str] | None = None,
+    among: Iterable[Board | HasBoard | str] | HasBoards | None = None,
     towers: tuple[int, int] | int | str | None = None,
     rule: Rule | str | None = None,
     robot: Profile | None = None,
@@ -102,56 +116,89 @@ def draw_boards(
         raise InputError(f"a draw needs 1 board or more, not {count}")
     if not (move_spread >= 0 and time_spread >= 0):
         raise InputError("a spread must be 0 or more")
-    from solver.plugins.life.rounds.planning import RoundPlanner
-
     rules, robot = in_force(regulations, rule=rule), robot or Profile()
     max_time = rules.round_s if max_time is None else max_time
     if not 0 < max_time <= rules.round_s:
         raise InputError(f"{argument('max_time')} must lie within the round's {rules.round_s} s")
     words = _plain_seed(str(seed))
-    rules_for = cache(lambda size: in_force(regulations, rule=rule, size=size))
-    planner = cache(lambda size: RoundPlanner(robot, rules_for(size)))
     wanted = rules.towers if towers is None else as_towers(towers, rules.size)
+    assessor = _Assessor(robot, regulations, rule, max_time, progress)
     if among is None:
-        planner(rules.size)  # a table or a robot that it refuses is refused before any census
-        stocks = legal_pools(rules, wanted, count, words, progress)
+        assessor.planner(rules.size)  # refuses a bad table or robot before the costly census
+        pools = legal_pools(rules, wanted, count, words, progress)
     else:
-        stocks = iter([listed_pool(among)])
+        pools = iter([listed_pool(among.boards if hasattr(among, "boards") else among)])
 
-    @cache
-    def tenths(board: Board) -> int | None:
-        """None also for a board with a tower under the robot's start spot, which has no plan."""
-        progress(tenths.cache_info().currsize, len(stock.boards))
-        if stock.sampled:  # its boards share little, so what a planner keeps would only pile up
-            planner.cache_clear()
-        time = planner(board.size).full_seconds(board)
-        return None if time is None or time > max_time else round(time * 10)
-
-    for stock in stocks:
-        candidates = list(_candidates(stock.boards, wanted, rules_for))
+    for pool in pools:
+        candidates = list(assessor.candidates(pool, wanted))
+        timer = partial(assessor.tenths, pool=pool)
         chosen = choose_fair(
             candidates,
             count,
             seed=words,
-            timer=with_early_cutoff(tenths, candidates) if stock.sampled else tenths,
+            timer=EarlyCutoff(timer, candidates) if pool.sampled else timer,
             move_spread=move_spread,
             time_spread=int(round(min(time_spread, rules.round_s) * 10, 6)),
         )
         if len(chosen) == count:
             break
     else:
-        raise TooFewBoardsError(count, len(chosen), len(stock.boards) if stock.sampled else None)
-    drawn = tuple(
-        DrawnBoard(each.board, each.moves, (tenths(each.board) or 0) / 10) for each in chosen
-    )
+        raise TooFewBoardsError(count, len(chosen), len(pool.boards) if pool.sampled else None)
     return Draw(
         seed=words,
         rule=rules.rule,
         score=chosen[0].score,
         start=start_spot(robot, rules.start),
-        boards=drawn,
+        boards=tuple(DrawnBoard(c.board, c.moves, (timer(c.board) or 0) / 10) for c in chosen),
         regulations=rules,
     )
+
+
+class _Assessor:
+    """Checks and times the boards of one draw, each only once. They may be of several sizes."""
+
+    def __init__(
+        self,
+        robot: Profile,
+        regulations: Regulations | None,
+        rule: Rule | str | None,
+        max_time: float,
+        progress: Progress,
+    ) -> None:
+        self._robot, self._max_time, self._progress = robot, max_time, progress
+        self._regulations_for = partial(in_force, regulations, rule=rule)
+        self._planners: dict[Size, RoundPlanner] = {}
+        self._tenths: dict[Board, int | None] = {}
+
+    def candidates(self, pool: BoardPool, towers: tuple[int, int]) -> Iterator[Candidate]:
+        """Yield the legal boards with so many towers. One check serves a whole symmetry class."""
+        checks: dict[Board, BoardCheck] = {}
+        for board in pool.boards:
+            if (first := canonical(board)) not in checks:
+                regulations = self._regulations_for(size=first.size)
+                checks[first] = check_board(first, regulations=regulations)
+            check = checks[first]
+            if check.legal and towers[0] <= board.towers <= towers[1]:
+                yield Candidate(board, first, check.max_score, sum(check.moves))
+
+    def planner(self, size: Size) -> "RoundPlanner":
+        from solver.plugins.life.rounds.planning import RoundPlanner
+
+        if size not in self._planners:
+            self._planners[size] = RoundPlanner(self._robot, self._regulations_for(size=size))
+        return self._planners[size]
+
+    def tenths(self, board: Board, pool: BoardPool) -> int | None:
+        """Return the planned time in tenths of a second, or None if no plan is quick enough."""
+        if board not in self._tenths:
+            self._progress(len(self._tenths), len(pool.boards))
+            if pool.sampled:  # its boards share few trips, so a planner's cache would only grow
+                self._planners.clear()
+            time = self.planner(board.size).full_seconds(board)
+            self._tenths[board] = (
+                None if time is None or time > self._max_time else round(time * 10)
+            )
+        return self._tenths[board]
 
 
 def _plain_seed(seed: str) -> str:
@@ -160,13 +207,3 @@ def _plain_seed(seed: str) -> str:
     if not words or not words.isprintable():
         raise InputError("the seed must be a number or some words, such as 'spring final'")
     return words
-
-
-def _candidates(
-    boards: Iterable[Board], towers: tuple[int, int], rules_for: Callable[[Size], Regulations]
-) -> Iterator[Candidate]:
-    check_class = cache(lambda first: check_board(first, regulations=rules_for(first.size)))
-    for board in boards:
-        check = check_class(canonical(board))
-        if check.legal and towers[0] <= board.towers <= towers[1]:
-            yield Candidate(board, check.board, check.max_score, sum(check.moves))

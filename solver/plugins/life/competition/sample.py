@@ -1,7 +1,7 @@
-"""A seeded sample of the legal starts, for a table that has too many to list.
+"""Takes a seeded sample of the legal starts, for a table that has too many to list.
 
-Boards are dealt at random and the legal ones are kept, so each is as likely as any other. All
-chance comes from SHAKE-256 of the seed, which no machine or library version changes.
+Boards are made at random and the legal ones are kept, so each is as likely as any other. All
+randomness comes from SHAKE-256 of the seed, which no machine or library version changes.
 """
 
 from bisect import bisect
@@ -19,19 +19,19 @@ from solver.plugins.life.census.enumeration import enumerate_boards
 from solver.plugins.life.census.search import Search, cell_count, tower_counts
 from solver.plugins.life.census.simulation import meets
 
-_DEAL = 2**15  # boards at a time
-_DEALS_FOR_A_BOARD = 4  # on 10×10, under the usual rule, each deal holds about one
-_MOST_DEALS = 2000
-_SOLVER_S = 60
+_BATCH = 2**15  # boards at a time
+_BATCHES_PER_BOARD = 4  # on 10×10, under the usual rule, a batch holds about one legal start
+_MOST_BATCHES = 2000
+_SOLVER_S = 60  # the longest that an organiser should wait
 
 
 def sample_starts(search: Search, wanted: int, seed: str, progress: Progress) -> list[Board]:
-    """`wanted` boards of the search, or as many as can be found."""
+    """Return `wanted` boards of the search, or as many as can be found."""
     found: dict[Board, None] = {}
     first_generation = replace(search, generations=1)  # it rules out most, and cheaply
-    for number in range(min(_DEALS_FOR_A_BOARD * wanted, _MOST_DEALS)):
+    for number in range(min(_BATCHES_PER_BOARD * wanted, _MOST_BATCHES)):
         progress(len(found), wanted)
-        bits = _deal(search, f"{seed}\n{number}")
+        bits = _random_boards(search, f"{seed}\n{number}")
         for test in (first_generation, search):
             bits = bits[meets(bits, test)]
         found |= dict.fromkeys(Board(*search.size, int(each)) for each in bits[:wanted])
@@ -46,17 +46,19 @@ def sample_starts(search: Search, wanted: int, seed: str, progress: Progress) ->
     return list(found if solved.timed_out else found | dict.fromkeys(solved.boards))
 
 
-def _deal(search: Search, words: str) -> Bits:
-    """Random boards of one tower count, which is chosen by how many boards have it."""
-    cells, counts, chance = cell_count(search), tower_counts(search), shake_256(words.encode())
+def _random_boards(search: Search, words: str) -> Bits:
+    """Return a batch of boards with one tower count, chosen by how many boards have it."""
+    cells, counts, stream = cell_count(search), tower_counts(search), shake_256(words.encode())
     bounds = list(accumulate(comb(cells, towers) for towers in counts))
-    towers = counts[bisect(bounds, int.from_bytes(chance.digest(32)) % bounds[-1])]
-    lots = np.frombuffer(chance.digest(32 + 2 * towers * _DEAL)[32:], "<u2").reshape(towers, _DEAL)
-    marks, boards = np.zeros((_DEAL, WORD * -(-cells // WORD)), bool), np.arange(_DEAL)
-    for last, lot in enumerate(lots, cells - towers):  # Floyd's way to choose without repeats
-        cell = lot % (last + 1)
-        marks[boards, np.where(marks[boards, cell], last, cell)] = True
-    bits, *higher = np.packbits(marks, axis=1, bitorder="little").view("<u8").T
+    towers = counts[bisect(bounds, int.from_bytes(stream.digest(32)) % bounds[-1])]
+    random_bytes = stream.digest(32 + 2 * towers * _BATCH)[32:]
+    randoms = np.frombuffer(random_bytes, "<u2").reshape(towers, _BATCH)
+    # `occupied` is (boards, cells), with the cells padded to whole words.
+    occupied, boards = np.zeros((_BATCH, WORD * -(-cells // WORD)), bool), np.arange(_BATCH)
+    for last, random in enumerate(randoms, cells - towers):  # Floyd's sampling, without repeats
+        cell = random % (last + 1)
+        occupied[boards, np.where(occupied[boards, cell], last, cell)] = True
+    bits, *higher = np.packbits(occupied, axis=1, bitorder="little").view("<u8").T
     for place, word in enumerate(higher, 1):
         bits = bits.astype(object) | word.astype(object) << WORD * place
     return np.asarray(bits)

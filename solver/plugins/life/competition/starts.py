@@ -1,4 +1,4 @@
-"""The legal starts to plan or to draw from: all of them, where they are few enough to list."""
+"""Finds the legal starts to plan or to draw from: all of them, or a sample of too many."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -6,13 +6,14 @@ from typing import NamedTuple
 from solver.core.errors import InputError, argument
 from solver.core.limits import MAX_LISTED_BOARDS
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.life.board import Board, as_board, format_size
+from solver.plugins.life.board import Board, HasBoard, as_board, format_size
 from solver.plugins.life.regulations import Regulations
 
 # The most candidates that each engine is given for a census, which might otherwise never end.
 _MOST_TO_LIST = {"sweep": 10**15, "sat": 10**8}
 _MOST_TO_DRAW = _MOST_TO_LIST | {"sat": 10**6}  # beyond that, a sample is far quicker
-_SAMPLE_FOR_A_BOARD = (25, 100)  # the second is taken if the first holds no fair draw
+# A sample has so many boards for each one wanted; the second if the first holds no fair draw.
+_SAMPLE_FACTORS = (25, 100)
 
 
 def legal_starts(
@@ -21,7 +22,7 @@ def legal_starts(
     progress: Progress = no_progress,
     note: Callable[[str], None] = lambda message: None,
 ) -> Sequence[Board]:
-    """Every legal start. Too many for a list are refused as soon as that is known."""
+    """List every legal start. Too many for a list are refused as soon as that is known."""
     try:
         return _census(regulations, regulations.towers, _MOST_TO_LIST, progress, note)
     except _TooManyError as error:
@@ -31,7 +32,7 @@ def legal_starts(
 
 
 class _TooManyError(Exception):
-    """Its text says of what a table has too many."""
+    """A table is too large for a census. The text completes "the table has…"."""
 
 
 def _census(
@@ -67,7 +68,7 @@ class BoardPool(NamedTuple):
 def legal_pools(
     rules: Regulations, towers: tuple[int, int], count: int, seed: str, progress: Progress
 ) -> Iterator[BoardPool]:
-    """The census with so many towers or, where that is too large, ever larger samples of it."""
+    """Yield the census with so many towers or, if it is too large, ever larger samples."""
     from solver.plugins.life.census.search import Search
     from solver.plugins.life.competition.sample import sample_starts
 
@@ -78,15 +79,15 @@ def legal_pools(
         )
     except _TooManyError:
         search = Search(regulations=rules, towers=legal)
-        for share in _SAMPLE_FOR_A_BOARD:
-            wanted = min(share * count, MAX_LISTED_BOARDS)
+        for factor in _SAMPLE_FACTORS:
+            wanted = min(factor * count, MAX_LISTED_BOARDS)
             boards = sample_starts(search, wanted, seed, progress)
             yield BoardPool(boards, sampled=True)
             if len(boards) < wanted:
                 return
 
 
-def listed_pool(among: Iterable[Board | str]) -> BoardPool:
+def listed_pool(among: Iterable[Board | HasBoard | str]) -> BoardPool:
     boards: dict[Board, None] = {}
     for board in among:
         boards[as_board(board)] = None

@@ -1,4 +1,4 @@
-"""A draw's file: TOML whose comments picture the boards, or `--json` output."""
+"""Reads and writes a draw's file: TOML whose comments picture the boards, or `--json` output."""
 
 import json
 
@@ -10,10 +10,7 @@ from solver.core.terminal import printable
 from solver.plugins.life.competition.draw import Draw
 from solver.plugins.life.formats.boards.lists import BoardList, from_document
 from solver.plugins.life.formats.kinds import is_json
-from solver.plugins.life.regulations import (
-    COMPETITION,
-    recorded,
-)
+from solver.plugins.life.regulations import COMPETITION, recorded
 from solver.plugins.life.text import side_by_side
 from solver.robot.steps import tidy
 

@@ -65,6 +65,12 @@ def test_a_new_seed_is_recorded_and_the_draw_passes_straight_on():
         assert all(board in output for board in boards)
 
 
+def test_boards_can_be_drawn_from_an_earlier_draw():
+    first = draw_boards(2, seed=1, among=BLINKERS, time_spread=300)
+    for among in (first, first.boards):
+        assert {*draw_boards(2, seed=2, among=among, time_spread=300).boards} == {*first.boards}
+
+
 def test_a_json_name_gets_json_and_another_format_is_refused_at_once(tmp_path):
     solver("life", "draw", "1", "--size", "3x3", "-o", tmp_path / "draw.json")
     assert json.loads((tmp_path / "draw.json").read_text("utf-8"))["kind"] == "life-draw"

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 from solver.plugins.life.board import Board
-from solver.plugins.life.competition.fairness import Candidate, choose_fair, with_early_cutoff
+from solver.plugins.life.competition.fairness import Candidate, EarlyCutoff, choose_fair
 
 SPREADS = {"move_spread": 1, "time_spread": 4}
 
@@ -59,7 +59,7 @@ def test_it_times_only_the_boards_that_it_needs():
     assert len(timed) == 4
 
 
-def test_an_impatient_timer_gives_up_on_the_moves_that_overrun():
+def test_an_early_cutoff_gives_up_on_the_moves_that_overrun():
     boards = [Board(5, 5, bits) for bits in range(60)]
     candidates = [Candidate(board, board, 400, 30 if board.bits < 55 else 12) for board in boards]
     timed = []
@@ -68,8 +68,6 @@ def test_an_impatient_timer_gives_up_on_the_moves_that_overrun():
         timed.append(board)
         return None if board.bits < 55 else 100
 
-    chosen = choose_fair(
-        candidates, 3, seed="1", timer=with_early_cutoff(timer, candidates), **SPREADS
-    )
+    chosen = choose_fair(candidates, 3, seed="1", timer=EarlyCutoff(timer, candidates), **SPREADS)
     assert [each.moves for each in chosen] == [12] * 3
     assert len(timed) == 2 + 3

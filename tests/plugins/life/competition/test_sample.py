@@ -29,7 +29,7 @@ def test_every_cell_of_a_table_wider_than_a_word_is_as_likely():
 
 
 def test_the_solver_finds_what_chance_does_not(monkeypatch):
-    monkeypatch.setattr(sample, "_MOST_DEALS", 0)
+    monkeypatch.setattr(sample, "_MOST_BATCHES", 0)
     boards = sampled(Search(size="9x9", towers=3), 3)
     assert len(set(boards)) == 3
     assert all(map(fits, boards))
