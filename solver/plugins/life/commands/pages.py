@@ -54,7 +54,7 @@ def sheet(
     It is an HTML file with a page for each board: the set-up, the expected generations, and blank
     grids for what the referee sees.
     """
-    from solver.plugins.life.formats.runs.teams import read_teams
+    from solver.plugins.life.formats.runs.teams import note_repeated_teams, read_teams
     from solver.plugins.life.pages.sheet import sheet_page
 
     with writing(output, PAGE, "and print it from a browser") as put:
@@ -62,6 +62,7 @@ def sheet(
         entries = inputs.entries(boards)
         listed = [] if teams_file is None else read_teams(inputs.source(teams_file))
         names = [*listed, *(teams or [])]
+        note_repeated_teams(names)
         check_limit(len(entries) * max(len(names), 1), MAX_SHEET_PAGES, "pages to print")
         checks = checked_starts(entries)
         put(sheet_page(checks, robot=inputs.robot(robot, entries), title=title, teams=names))

@@ -1,4 +1,4 @@
-"""The runs in the files and folders that `life score` is given."""
+"""Gathers the runs in the files and folders that `life score` is given."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _TEXT_SUFFIXES = (".toml", ".json", ".csv", ".tsv", ".txt", "")
 
 
 def gather(names: Sequence[str], inputs: Inputs, draw: str | None) -> Day:
-    """Every run, or every fault: a ranking that lacked a team would look right and be wrong."""
+    """Read every run, or name every bad file: a ranking that lacked a team would look right."""
     drawn = [] if draw is None else entries_in(inputs.source(draw), inputs.overrides)
     context = RunContext(inputs.overrides, drawn)
     days, faults, seen = [], [], set()
@@ -43,10 +43,12 @@ def gather(names: Sequence[str], inputs: Inputs, draw: str | None) -> Day:
 
 
 def one_day(days: Sequence[Day], name: str) -> Day:
-    if not (runs := [run for day in days for run in day.runs]):
+    """Merge what was read from `name`, which must leave at least one run."""
+    if regulations := {run.place: run.regulations for day in days for run in day.runs}:
+        refuse_unlike(regulations, excused=("size", "rule", "start"))
+    if not (day := merged(days)).runs:
         raise InputError("there is no run in it", file=name)
-    refuse_unlike({run.place: run.regulations for run in runs}, excused=("size", "rule", "start"))
-    return merged(days)
+    return day
 
 
 def _files(names: Sequence[str]) -> Iterator[str]:
@@ -61,7 +63,7 @@ def _files(names: Sequence[str]) -> Iterator[str]:
             else:
                 others.append(str(path.relative_to(name)))
         if others:
-            warn(f"passed over, as no runs: {', '.join(others)}", file=name)
+            warn(f"these files hold no runs, and are passed over: {', '.join(others)}", file=name)
 
 
 def _visible_files(folder: Path) -> Iterator[Path]:
@@ -74,7 +76,7 @@ def _visible_files(folder: Path) -> Iterator[Path]:
 
 
 def _may_hold_runs(path: Path) -> bool:
-    """A day's folder also holds its draw, its pages and its rankings. A damaged run is a run."""
+    """Tell runs from the draw, pages and rankings beside them. A damaged file may hold runs."""
     suffix = path.suffix.lower()
     if suffix not in _TEXT_SUFFIXES or not path.is_file():
         return False

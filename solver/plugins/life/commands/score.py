@@ -138,7 +138,7 @@ def score(
 
 
 def day_in(source: Source, options: Mapping[str, str]) -> Day:
-    """What `solve` reads from a file of runs."""
+    """Read a file of runs for `solve`."""
     from solver.plugins.life.commands.run_files import one_day
     from solver.plugins.life.formats.runs.files import read_runs
     from solver.plugins.life.formats.runs.keys import RunContext
@@ -148,7 +148,7 @@ def day_in(source: Source, options: Mapping[str, str]) -> Day:
 
 
 def scored(day: Day) -> Answer[FileResult]:
-    """What `solve` says of a file of runs."""
+    """Give the answer of `solve` to a file of runs."""
     from solver.plugins.life.competition import rankings
     from solver.plugins.life.competition.reports import describe_run
 

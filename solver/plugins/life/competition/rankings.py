@@ -1,4 +1,4 @@
-"""The ranking of runs and the standings of teams, as text, CSV and JSON."""
+"""Writes the ranking of runs and the standings of teams, as text, CSV and JSON."""
 
 import csv
 import io
@@ -9,8 +9,8 @@ from decimal import Decimal
 
 from solver.core.terminal import printable
 from solver.plugins.life.competition.reports import aligned
-from solver.plugins.life.competition.runs import Run
-from solver.plugins.life.competition.standings import Place, Standings, Team
+from solver.plugins.life.competition.runs import FORFEITS, ResultCode, Run
+from solver.plugins.life.competition.standings import Place, Result, Standings, Team
 from solver.plugins.life.competition.stopwatch import format_clock, format_seconds
 from solver.plugins.life.regulations import recorded
 
@@ -21,13 +21,13 @@ def ranking_table(places: Sequence[Place[Run]]) -> str:
     rows = [["rank", "team", "round", "score", "time", "correct", ""]]
     for place in places:
         run = place.holder
-        result = [str(run.round or "-"), str(run.score.total), _clock(run.seconds)]
+        result = [str(run.round or "-"), str(run.score.total), _clock(Result.of(run))]
         correct = " ".join(f"{count:2}" for count in run.score.correct)
         rows.append([str(place.rank), printable(run.team), *result, correct, _marks(place)])
     runs = [place.holder for place in places]
     if not any(run.round for run in runs):
         rows = [[*row[:2], *row[3:]] for row in rows]
-    notes = footnotes((run.team, run.round, run) for run in runs)
+    notes = _footnotes((run.team, run.round, run) for run in runs)
     return aligned(rows, left={"team", "correct", ""}) + _below(notes)
 
 
@@ -36,8 +36,8 @@ def standings_table(standings: Standings) -> str:
     rows = [["rank", "team", standings.basis, "time", *(f"round {n}" for n in rounds), ""]]
     for place in standings.places:
         team = place.holder
-        result = [str(team.result.score), _clock(team.result.seconds)]
-        scores = [str(team.runs[n].score.total) if n in team.runs else "-" for n in rounds]
+        result = [str(team.result.score), _clock(team.result)]
+        scores = [score_or_forfeit(team.runs[n]) if n in team.runs else "-" for n in rounds]
         rows.append([str(place.rank), printable(team.name), *result, *scores, _marks(place)])
     return aligned(rows, left={"team", ""}) + _below(standings_footnotes(standings))
 
@@ -48,11 +48,11 @@ def ranking_csv(places: Sequence[Place[Run]]) -> str:
         run = place.holder
         regulations = recorded(run.regulations, beside=("size",)).get("regulations")
         rows.append(
-            _place_cells(place, run.team, run.score.total, run.seconds)
+            _place_cells(place, run.team, Result.of(run))
             | {f"z{number}": count for number, count in enumerate(run.score.correct, 1)}
-            | {"board": run.expected[0], "file": _as_text(run.file), "round": run.round}
+            | {"board": run.board, "file": _as_text(run.file), "round": run.round}
             | {"regulations": regulations and json.dumps(regulations)}
-            | {"warnings": _as_text("; ".join(run.warnings))}
+            | {"warnings": _as_text("; ".join(warning.text for warning in run.warnings))}
         )
     return _csv(rows, if_used=("round", "regulations", "warnings"))
 
@@ -61,11 +61,11 @@ def standings_csv(standings: Standings) -> str:
     rows, rounds = [], standings.rounds
     for place in standings.places:
         team = place.holder
-        row = _place_cells(place, team.name, *team.result)
+        row = _place_cells(place, team.name, team.result)
         for number in rounds:
             run = team.runs.get(number)
             row[f"score_{number}"] = run and run.score.total
-            row[f"seconds_{number}"] = run and _seconds(run.seconds)
+            row[f"seconds_{number}"] = run and _seconds(Result.of(run))
         rows.append(row | {"warnings": _as_text("; ".join(team.warnings))})
     return _csv(rows)
 
@@ -73,10 +73,10 @@ def standings_csv(standings: Standings) -> str:
 def place_to_json(place: Place[Run]) -> dict[str, object]:
     run = place.holder
     seen = range(1, len(run.observed) + 1)
-    where_given = {"round": run.round, "warnings": run.warnings}
+    where_given = {"round": run.round, "warnings": [warning.text for warning in run.warnings]}
     return {
         "team": run.team,
-        "board": str(run.expected[0]),
+        "board": str(run.board),
         "score": run.score.total,
         "max_score": run.max_score,
         "seconds": _number(run.seconds),
@@ -88,6 +88,7 @@ def place_to_json(place: Place[Run]) -> dict[str, object]:
         "missing": [run.missing(generation).cells for generation in seen],
         "misplaced": [run.misplaced(generation).cells for generation in seen],
         **{key: value for key, value in where_given.items() if value},
+        **_disqualified(run.code),
         **recorded(run.regulations, beside=("size",)),
     }
 
@@ -96,18 +97,27 @@ def standings_to_json(standings: Standings) -> dict[str, object]:
     return {"by": standings.basis, "standings": list(map(_team_to_json, standings.places))}
 
 
-def standings_footnotes(standings: Standings) -> list[str]:
+def standings_footnotes(standings: Standings, *, for_audience: bool = False) -> list[str]:
     teams = [place.holder for place in standings.places]
-    return footnotes((team.name, *each) for team in teams for each in team.runs.items())
+    runs = ((team.name, number, run) for team in teams for number, run in team.runs.items())
+    return _footnotes(runs, for_audience=for_audience)
 
 
-def footnotes(runs: Iterable[tuple[str, int | None, Run]]) -> list[str]:
-    """Each warning once, after every team and round that it concerns."""
+def score_or_forfeit(run: Run) -> str:
+    """Return what the standings show for one round."""
+    return str(run.code if run.code in FORFEITS else run.score.total)
+
+
+def _footnotes(
+    runs: Iterable[tuple[str, int | None, Run]], *, for_audience: bool = False
+) -> list[str]:
+    """List each warning once, after every team and round that it concerns."""
     concerned = defaultdict(list)
     for team, number, run in runs:
         for warning in run.warnings:
-            concerned[warning].append(f"{team} (round {number})" if number else team)
-    return [f"{', '.join(teams)}: {warning}" for warning, teams in concerned.items()]
+            text = warning.for_audience if for_audience else warning.text
+            concerned[text].append(f"{team} (round {number})" if number else team)
+    return [f"{', '.join(teams)}: {text}" for text, teams in concerned.items()]
 
 
 def _team_to_json(place: Place[Team]) -> dict[str, object]:
@@ -120,10 +130,16 @@ def _team_to_json(place: Place[Team]) -> dict[str, object]:
         "seconds": _number(team.result.seconds),
         "rounds": [
             {"round": number, "score": run.score.total, "seconds": _number(run.seconds)}
+            | _disqualified(run.code)
             for number, run in team.runs.items()
         ],
         "warnings": team.warnings,
+        **_disqualified(team.result.code),
     }
+
+
+def _disqualified(code: ResultCode | None) -> dict[str, bool]:
+    return {"disqualified": True} if code is ResultCode.DSQ else {}
 
 
 def _marks(place: Place[Run] | Place[Team]) -> str:
@@ -135,19 +151,18 @@ def _below(notes: Sequence[str]) -> str:
     return "\n" + "".join(f"! {printable(note)}\n" for note in notes) if notes else ""
 
 
-def _place_cells(
-    place: Place[Run] | Place[Team], team: str, score: int, seconds: Decimal | None
-) -> dict[str, object]:
+def _place_cells(place: Place[Run] | Place[Team], team: str, result: Result) -> dict[str, object]:
     return {
         "rank": place.rank,
         "tied": "yes" if place.tied else "no",
         "team": _as_text(team),
-        "score": score,
-        "seconds": _seconds(seconds),
+        "score": result.score,
+        "seconds": _seconds(result),
     }
 
 
 def _csv(rows: Sequence[Mapping[str, object]], *, if_used: Sequence[str] = ()) -> str:
+    """Write the rows. A column that is named in `if_used` is left out where it is empty."""
     titles = [key for key in rows[0] if key not in if_used or any(row[key] for row in rows)]
     text = io.StringIO()
     table = csv.DictWriter(text, titles, extrasaction="ignore", lineterminator="\n")
@@ -157,16 +172,16 @@ def _csv(rows: Sequence[Mapping[str, object]], *, if_used: Sequence[str] = ()) -
 
 
 def _as_text(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
+    """Keep a spreadsheet from running the text as a formula."""
     return printable(f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text)
 
 
-def _clock(seconds: Decimal | None) -> str:
-    return "-" if seconds is None else format_clock(seconds)
+def _clock(result: Result) -> str:
+    return (result.code or "-") if result.seconds is None else format_clock(result.seconds)
 
 
-def _seconds(seconds: Decimal | None) -> str:
-    return "" if seconds is None else format_seconds(seconds)
+def _seconds(result: Result) -> str:
+    return (result.code or "") if result.seconds is None else format_seconds(result.seconds)
 
 
 def _number(seconds: Decimal | None) -> float | None:

@@ -1,4 +1,4 @@
-"""One run's score, with its arithmetic and its wrong cells."""
+"""Describes one run's score, with its arithmetic and its wrong cells."""
 
 from collections.abc import Sequence
 
@@ -10,12 +10,15 @@ from solver.plugins.life.text import in_bands
 
 
 def describe_run(run: Run) -> str:
-    """The arithmetic of each generation, and a picture of each board that had a mistake."""
+    """Show the arithmetic of each generation, and picture each board that had a mistake."""
     heading = printable(run.team) + (f", round {run.round}" if run.round else "")
     heading += f": {run.score.total} of {run.max_score} points"
     if run.seconds is not None:
         heading += f" in {format_clock(run.seconds)} ({format_seconds(run.seconds)} s)"
-    lines = [heading, f"Board {run.expected[0]}", *(f"! {printable(w)}" for w in run.warnings)]
+    if run.code:
+        heading += f" ({run.code})"
+    warnings = [f"! {printable(warning.text)}" for warning in run.warnings]
+    lines = [heading, f"Board {run.board}", *warnings]
     header = ["gen", "beep", "correct", "arithmetic", "points", "total", ""]
     rows = [header, *(_score_line(run, generation) for generation in range(1, len(run.expected)))]
     if run.beeps is None:
@@ -24,7 +27,7 @@ def describe_run(run: Run) -> str:
 
 
 def aligned(rows: Sequence[Sequence[str]], *, left: set[str]) -> str:
-    """Columns under the first row's titles: flush right, but for those titled in `left`."""
+    """Lay rows out under the first one's titles: flush right, unless the title is in `left`."""
     from rich.cells import cell_len  # a team's name may have wide or combining characters
 
     columns = []

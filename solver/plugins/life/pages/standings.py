@@ -1,27 +1,30 @@
-"""The standings as a page to print or project."""
+"""Makes the standings as a page to print or project."""
 
-from solver.plugins.life.competition.rankings import standings_footnotes
-from solver.plugins.life.competition.standings import Standings
-from solver.plugins.life.competition.stopwatch import format_clock
+from functools import partial
+
+from solver.plugins.life.competition.rankings import score_or_forfeit, standings_footnotes
+from solver.plugins.life.competition.standings import Result, Standings
+from solver.plugins.life.competition.stopwatch import format_seconds
 from solver.plugins.life.pages.render import render
-
-# Roughly, for sizing the type so that the page fits a projector.
-_LETTERS_IN_A_NAME_LINE = 45
-_LETTERS_IN_A_NOTE_LINE = 100
 
 
 def standings_page(standings: Standings, *, title: str) -> str:
-    times = [place.holder.result.seconds or 0 for place in standings.places]
-    notes = standings_footnotes(standings)
-    lines = sum(1 + len(place.holder.name) // _LETTERS_IN_A_NAME_LINE for place in standings.places)
-    lines += sum(1 + len(note) // _LETTERS_IN_A_NOTE_LINE for note in notes)
+    times = [place.holder.result.seconds for place in standings.places]
+    fractions = [format_seconds(time).partition(".")[2] for time in times if time]
     return render(
         "standings.html",
         title=title or "Standings",
         standings=standings,
-        rounds=standings.rounds,
-        notes=notes,
-        lines=lines,
-        tenths=any(time % 1 for time in times),
-        format_clock=format_clock,
+        rounds=standings.rounds if len(standings.rounds) > 1 else [],
+        notes=standings_footnotes(standings, for_audience=True),
+        time_of=partial(_time, decimals=max(map(len, fractions), default=0)),
+        score_or_forfeit=score_or_forfeit,
     )
+
+
+def _time(result: Result, decimals: int) -> str:
+    """Every time has as many decimals as the finest one, so that the column lines up."""
+    if result.seconds is None:
+        return str(result.code or "–")
+    minutes, seconds = divmod(result.seconds, 60)
+    return f"{minutes}:{'0' if seconds < 10 else ''}{seconds:.{decimals}f}"

@@ -2,6 +2,8 @@ import csv
 import json
 import shutil
 
+import pytest
+
 from tests.commands import FIXTURES, PUZZLES, refusal, result_of, solver
 from tests.plugins.life.competition.reference import BOARD
 
@@ -110,7 +112,9 @@ def test_a_days_folder_is_scored_again_and_again(tmp_path):
     output = tmp_path / "standings.csv"
     for _ in range(2):
         done = solver("life", "score", tmp_path, "--draw", draw, "--standings", "sum", "-o", output)
-    assert "passed over, as no runs: life-draw.toml, standings.csv, teams.txt" in done.stderr
+    assert (
+        "hold no runs, and are passed over: life-draw.toml, standings.csv, teams.txt" in done.stderr
+    )
     assert output.read_text(encoding="utf-8-sig").splitlines() == [
         "rank,tied,team,score,seconds,score_1,seconds_1,score_2,seconds_2,warnings",
         "1,no,Żubry,390,212.8,390,212.8,,,",
@@ -130,6 +134,42 @@ def test_a_ranking_reads_back_under_its_own_regulations(tmp_path):
     assert "--standings best" in done.stderr
     (team,) = result_of("life", "score", ranking, "--standings", "sum")["standings"]
     assert [team[key] for key in ("rank", "team", "score", "seconds")] == [1, "=A", 40, 190]
+
+
+@pytest.mark.parametrize("name", ["ranking.csv", "ranking.json"])
+def test_any_ranking_can_be_scored_again(tmp_path, name):
+    times = ["0:09.5", "0:04", "0:00.004", "3:32.125", '"DSQ"', '"DNS"', None]
+    teams = ["-", "Total", "DSQ", "=1", "007", "a,b", "Sum"]
+    files = run_files(tmp_path, *((team, 3, time) for team, time in zip(teams, times, strict=True)))
+    solver("life", "score", *files, "-o", tmp_path / name)
+    table = solver("life", "score", tmp_path / name).stdout
+    assert table == solver("life", "score", *files).stdout
+    assert [line.split()[1:4] for line in table.splitlines()[1:]] == [
+        ["DSQ", "150", "0:00.004"],
+        ["Total", "150", "0:04"],
+        ["-", "150", "0:09.5"],
+        ["=1", "150", "3:32.125"],
+        ["Sum", "150", "-"],
+        ["007", "0", "DSQ"],
+        ["a,b", "0", "DNS"],
+    ]
+    solver("life", "score", *files, "--standings", "best", "-o", tmp_path / name)
+    assert "these are standings" in refusal("life", "score", tmp_path / name)
+
+
+def test_a_disqualification_is_in_the_json():
+    sheet = f"team,round,board,time,correct\nOwls,1,{BOARD},DSQ,10 10\n"
+    assert result_of("life", "score", "-", stdin=sheet)["disqualified"] is True
+    (team,) = result_of("life", "score", "-", "--standings", "sum", stdin=sheet)["standings"]
+    assert team["disqualified"] is team["rounds"][0]["disqualified"] is True
+
+
+def test_a_run_that_an_earlier_release_saved_under_two_teams_is_warned_of():
+    files = [FIXTURES / "v1" / f"life-day-{when}-move.json" for when in ("before", "after")]
+    table = solver("life", "score", *files, "--standings", "best").stdout
+    assert "! Snails (round 2): 'Żubry' has the same beeps" in table
+    assert "! Żubry (round 2): 'Snails' has the same beeps" in table
+    assert "Owls (" not in table
 
 
 def test_an_output_holds_what_its_suffix_promises(tmp_path):

@@ -22,7 +22,7 @@ def day(file, *rows):
 
 def standings(basis, *days):
     places = rank_teams(merged(days), basis).places
-    return [(each.rank, each.tied, each.holder.name, *each.holder.result) for each in places]
+    return [(each.rank, each.tied, each.holder.name, *each.holder.result[:2]) for each in places]
 
 
 MORNING = day("a.csv", ("Owls", 1, 8, 250), ("Bison", 1, 6, 100), ("Ants", 1, 8, 240))
@@ -47,6 +47,20 @@ def test_the_sum_adds_scores_and_times():
     ]
 
 
+@pytest.mark.parametrize("basis", Basis)
+def test_a_forfeit_ranks_below_a_run_that_scored_nothing(basis):
+    rows = [("A", 1, 8, "DSQ"), ("A", 2, 0, "DNS"), ("B", 1, 0, "DNS"), ("C", 1, 0, "DNF")]
+    rows += [("D", 1, 8, "DSQ"), ("D", 2, 1, 90), ("E", 1, 1, "DNF"), ("F", 1, 0, 60)]
+    places = [place[:4] for place in standings(basis, day("a.csv", *rows))]
+    assert {place[2:] for place in places[:2]} == {("D", 50), ("E", 50)}
+    assert places[2:] == [
+        (3, False, "F", 0),
+        (4, False, "C", 0),
+        (5, True, "A", 0),
+        (5, True, "B", 0),
+    ]
+
+
 def test_sums_of_times_tie_exactly():
     runs = day("a.csv", ("A", 1, 1, 60.1), ("A", 2, 1, 60.2), ("B", 1, 1, 60), ("B", 2, 1, 60.3))
     assert [place[:2] for place in standings(Basis.SUM, runs)] == [(1, True), (1, True)]
@@ -65,7 +79,7 @@ def test_records_that_differ_are_refused_with_both_places():
 
 def test_runs_with_no_round_on_one_board_may_be_one_round():
     runs = day("a.csv", ("Owls", "", 2, 60), ("Owls", "", 3, 70))
-    with pytest.warns(InputWarning, match="line 3: it may be the round of a.csv, line 2"):
+    with pytest.warns(InputWarning, match="line 3: it may be a copy of the run in a.csv, line 2"):
         (place,) = rank_teams(merged([runs]), Basis.SUM).places
     assert (place.holder.result.score, len(place.holder.warnings)) == (250, 1)
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from solver.core.errors import InputError, InputWarning
 from solver.core.reading.source import Source, read_source
+from solver.plugins.life.competition.merging import merged
 from solver.plugins.life.formats.entries import entries_in
 from solver.plugins.life.formats.overrides import Overrides
 from solver.plugins.life.formats.runs.files import read_runs
@@ -20,7 +21,7 @@ IDEAL = generations(BOARD)[1:]
 
 
 def only_run(source):
-    (read,) = read_runs(source, RunContext(Overrides())).runs
+    (read,) = merged([read_runs(source, RunContext(Overrides()))]).runs
     return read
 
 
@@ -163,13 +164,13 @@ def test_a_board_with_one_wrong_character_is_warned_of():
     text = f'board = "{BOARD[:-1]}."\nobserved = []'
     with pytest.warns(InputWarning, match="not a legal start"):
         (warning,) = only_run(Source("run.toml", text.encode())).warnings
-    assert "tower count" in warning
+    assert "tower count" in warning.text
 
 
 def paper(*lines, draw="life-draw.toml"):
     entries = entries_in(read_source(FIXTURES / "v1" / draw), Overrides()) if draw else []
     source = Source("paper.toml", "\n".join(lines).encode())
-    return read_runs(source, RunContext(Overrides(), entries)).runs[0]
+    return merged([read_runs(source, RunContext(Overrides(), entries))]).runs[0]
 
 
 @pytest.mark.parametrize(
@@ -202,8 +203,22 @@ def test_a_board_that_was_not_drawn_is_warned_of():
 
 
 @pytest.mark.parametrize(
+    "lines",
+    [
+        ["disqualified = true"],
+        ["correct = [10]", "seconds = 60", "disqualified = true"],
+        ['seconds = "dsq"'],
+    ],
+)
+def test_a_disqualified_run_has_no_points_and_no_time(lines):
+    read = paper("board = 1", *lines)
+    assert (read.score.total, read.seconds, read.score.voided[0]) == (0, None, "disqualified")
+
+
+@pytest.mark.parametrize(
     ("lines", "message"),
     [
+        (["board = 1", "disqualified = false"], "'observed' is missing"),
         (["board = 4", "correct = []"], "board: it is 4, but .* has 3 boards"),
         (["board = 1", "correct = [10, 11]"], "generation 2: it counts 11 towers, where 0 to 10"),
         (["board = 1", "correct = [-1]"], "generation 1: it counts -1"),

@@ -3,7 +3,7 @@ import pytest
 from solver.core.errors import InputError, InputWarning
 from solver.core.reading.source import Source, read_source
 from solver.plugins.life.formats.runs.teams import read_teams
-from tests.commands import FIXTURES
+from tests.commands import FIXTURES, solver
 
 
 def teams(text, name="teams.txt", encoding="utf-8"):
@@ -26,11 +26,24 @@ def test_a_list_from_notepad(encoding):
         '"Owls, 5b"\nBison\n',
         "Owls, 5b;;\nBison;;\n;;\n",
         'No,Team name,School\n1,"Owls, 5b",SP 3\n2,Bison,SP 4\n',
+        'Team #,Team Name\n311,"Owls, 5b"\n312,Bison\n',
         "sep=;\nteam;school\nOwls, 5b;SP 3\nBison;SP 4\n",
     ],
 )
 def test_a_list_from_a_spreadsheet(text):
     assert teams(text, "teams.csv") == ["Owls, 5b", "Bison"]
+
+
+def test_a_row_of_totals_is_no_team():
+    with pytest.warns(InputWarning, match="line 4: 'Total' is taken for a row of totals"):
+        assert teams("team,pupils\nOwls,4\nBison,3\nTotal,7", "teams.csv") == ["Owls", "Bison"]
+
+
+def test_a_team_that_is_named_twice_on_the_command_line_is_noted():
+    done = solver(
+        "life", "sheet", "...../...../.###./...../.....", "--team", "Owls", "--team", "owls"
+    )
+    assert "'Owls' and 'owls' will be scored as one team" in done.stderr
 
 
 def test_a_heading_is_no_team():

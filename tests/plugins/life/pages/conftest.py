@@ -6,7 +6,7 @@ import pytest
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     chosen = os.environ.get("SOLVER_CHROMIUM")
     program = chosen or next(filter(None, map(shutil.which, _NAMES)), None)

@@ -66,7 +66,7 @@ class Referee:
         """Each row's rank, whether it is tied, team, score and seconds."""
         self.tap('#tabs [value="standings"]', f'#bases [value="{basis}"]')
         rows = self.page.locator("#standings tbody tr").evaluate_all(
-            """(rows) => rows.map((row) => [".rank", ".tag:not(.doubt)", "bdi", ".score", ".time"]
+            """(rows) => rows.map((row) => [".rank", ".tag:not(.warning)", "bdi", ".score", ".time"]
                 .map((part) => row.querySelector(part)?.textContent))"""
         )
         self.tap('#tabs [value="teams"]')

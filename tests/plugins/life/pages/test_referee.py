@@ -5,6 +5,7 @@ import pytest
 
 from solver.core.reading.source import read_source
 from solver.plugins.life.board import Board
+from solver.plugins.life.competition.merging import merged
 from solver.plugins.life.formats.overrides import Overrides
 from solver.plugins.life.formats.runs.files import read_runs
 from solver.plugins.life.formats.runs.keys import RunContext
@@ -24,7 +25,7 @@ def standings_of(path, basis):
 
 
 def runs_in(path):
-    return read_runs(read_source(path), RunContext(Overrides())).runs
+    return merged([read_runs(read_source(path), RunContext(Overrides()))]).runs
 
 
 @pytest.fixture

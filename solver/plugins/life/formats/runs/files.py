@@ -1,29 +1,26 @@
-"""Files of runs: one run, a day that the referee's page saved, or a spreadsheet."""
+"""Reads any file of runs: a run file, a saved day, a spreadsheet, or a ranking of ours."""
 
 import re
-from dataclasses import replace
 
-from solver.core.errors import InputError, error_location
+from solver.core.errors import error_location
 from solver.core.limits import MAX_BOARD_BYTES, MAX_DOCUMENT_BYTES, MAX_RUNS, check_limit
 from solver.core.reading.documents import (
     Fields,
-    as_list,
-    as_text,
+    json_documents,
     normalise_key,
     read_json,
     read_toml,
 )
 from solver.core.reading.source import Source, text_source
-from solver.plugins.life.competition.runs import Day, Run
+from solver.plugins.life.competition.runs import FORFEITS, Day, Run
 from solver.plugins.life.formats.kinds import Kind, is_json, kind_of
-from solver.plugins.life.formats.regulations import stated_in
 from solver.plugins.life.formats.runs.columns import team_header
+from solver.plugins.life.formats.runs.days import read_day
 from solver.plugins.life.formats.runs.keys import RUN_KEYS, RunContext, run_from
-from solver.plugins.life.formats.runs.sheets import sheet_runs
-from solver.plugins.life.regulations import COMPETITION
+from solver.plugins.life.formats.runs.sheets import STANDINGS_HOLD_NO_RUNS, sheet_runs
 
-_DAY_KEYS = ("kind", "title", "regulations", "teams", "runs")
 NEVER_RUNS = (Kind.DRAW, Kind.PLANS, Kind.REGULATIONS, Kind.PROFILE, Kind.CHECKPOINT)
+_OUR_JSON = re.compile(r'\s*+\{[^{]*"kind": *"life-(?P<kind>score|standings)"')
 # TOML has no bare `3:32` or `212,5`, but people type them. Strings and comments match first,
 # so that they are left alone.
 _BARE_TIME = re.compile(
@@ -41,6 +38,10 @@ def read_runs(source: Source, context: RunContext) -> Day:
         raise source.error("this is a page; give the file that its 'Save the day' button makes")
     if header := team_header(source):
         return Day(sheet_runs(header, source, context))
+    if ours := _OUR_JSON.match(source.text):
+        if ours["kind"] == "standings":
+            raise source.error(STANDINGS_HOLD_NO_RUNS)
+        return _json_ranking(source, context)
     kind = kind_of(source)
     if kind in NEVER_RUNS or (is_json(source) and kind is not Kind.RUNS):
         raise kind.misplaced(source, Kind.RUNS.noun)
@@ -49,28 +50,29 @@ def read_runs(source: Source, context: RunContext) -> Day:
     document = read_json(source) if is_json(source) else read_toml(_with_times_quoted(source))
     keys = {normalise_key(key): value for key, value in document.items()}
     if "runs" in keys or keys.get("kind") == "life-day":
-        return _day(Fields(document, source, _DAY_KEYS), source, context)
+        return read_day(document, source, context)
     fields = Fields(document, source, RUN_KEYS)
     return Day([run_from(fields, context, file=source.name, place=source.name)])
 
 
-def _day(fields: Fields, source: Source, context: RunContext) -> Day:
-    """A day states every regulation: those that it does not record are the usual ones."""
-    context = replace(context, stated=vars(COMPETITION) | stated_in(fields))
-    records = fields.get("runs", as_list)
-    with fields.error_location("runs"):
-        check_limit(len(records), MAX_RUNS, "runs")
-    runs = [_saved_run(record, at, source, context) for at, record in enumerate(records, 1)]
-    return Day(runs, fields.text("title", ""), fields.items("teams", as_text))
+def _json_ranking(source: Source, context: RunContext) -> Day:
+    """Read what `life score --json` writes, which is a line for each run."""
+    lines = list(json_documents(source))
+    with error_location(source.name):
+        check_limit(len(lines), MAX_RUNS, "runs")
+    return Day([_ranked_run(line, source.name, context) for line in lines])
 
 
-def _saved_run(record: object, number: int, source: Source, context: RunContext) -> Run:
-    place = f"{source.name}, run {number}"
-    if not (team := Fields(record, text_source(place, ""), RUN_KEYS).text("team").strip()):
-        raise InputError("the team has no name", file=place)
-    place += f" ({team})"
-    fields = Fields(record, text_source(place, ""), RUN_KEYS)
-    return run_from(fields, context, file=source.name, place=place, tapped=True)
+def _ranked_run(line: Source, file: str, context: RunContext) -> Run:
+    envelope = Fields(read_json(line), line, ("kind", "status", "result", "file"))
+    result = envelope.get("result", lambda value: value if isinstance(value, dict) else {})
+    record = {key: value for key, value in result.items() if key in RUN_KEYS}
+    if record.get("seconds") is not None:
+        record["seconds"] = f"{record['seconds']} s"
+    for code, reason in FORFEITS.items():
+        if isinstance(result.get("voided"), list) and reason in result["voided"]:
+            record["seconds"] = code
+    return run_from(Fields(record, line, RUN_KEYS), context, file=file, place=line.name)
 
 
 def _with_times_quoted(source: Source) -> Source:

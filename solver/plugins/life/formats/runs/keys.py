@@ -1,4 +1,4 @@
-"""One run from its keys, whether those are a file's, a saved day's or a spreadsheet's."""
+"""Builds one run from its keys, whether those are a run file's, a saved day's or a sheet's."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,8 +14,14 @@ from solver.core.reading.documents import Fields, as_integer, as_list, as_text
 from solver.core.reading.numbers import plural
 from solver.plugins.life.board import Board
 from solver.plugins.life.check import BoardCheck, check_board
-from solver.plugins.life.competition.runs import Run
-from solver.plugins.life.competition.stopwatch import format_seconds, may_be_minutes, parse_readings
+from solver.plugins.life.competition.runs import FORFEITS, ResultCode, Run, RunWarning
+from solver.plugins.life.competition.stopwatch import (
+    day_fraction,
+    format_clock,
+    format_seconds,
+    may_be_minutes,
+    parse_readings,
+)
 from solver.plugins.life.formats.entries import Entry
 from solver.plugins.life.formats.overrides import Overrides
 from solver.plugins.life.formats.regulations import refuse_unlike, stated_in
@@ -25,11 +31,16 @@ from solver.plugins.life.scoring import check_beeps, check_length, check_sizes, 
 
 RUN_KEYS = (
     *("kind", "team", "round", "board", "rule", "regulations"),
-    *("observed", "correct", "seconds", "beeps"),
+    *("observed", "correct", "seconds", "beeps", "disqualified"),
 )
 
 _AS_EXPECTED = "ok"
 _BOARD_NUMBER = re.compile(r"(?:board ?)?([1-9]\d{0,5})(?:[.,]0+)?", re.IGNORECASE)
+_RESULT_CODES = {
+    **{code.lower(): code for code in ResultCode},
+    **dict.fromkeys(("dq", "disqualified"), ResultCode.DSQ),
+}
+_ZERO_TIME = RunWarning("a time of zero is taken for no time", "a time was not recorded")
 
 
 @dataclass(frozen=True)
@@ -42,48 +53,68 @@ class RunContext:
 
 
 def run_from(
-    fields: Fields, context: RunContext, *, file: str, place: str, tapped: bool = False
+    fields: Fields, context: RunContext, *, file: str, place: str, allow_surplus: bool = False
 ) -> Run:
-    """A `tapped` run may have a tower too many: the referee's page warns of that, but saves it."""
-    board, number = fields.get("board", partial(_start, draw=context.draw))
+    """Read and check a run. A board with a tower too many is refused, unless `allow_surplus`."""
+    board, board_number = fields.get("board", partial(_start, draw=context.draw))
     check = check_board(board, regulations=_regulations(fields, board, context, place))
     expected, round_s = check.generations, check.regulations.round_s
-    if "correct" in fields and "observed" in fields:
-        raise fields.error("correct", "give it or `observed`, not both")
-    observed: tuple[Board, ...] = ()
-    counts = beeps = None
-    if "correct" in fields:
-        counts = fields.get("correct", partial(_counts, expected=expected))
-    else:
-        observed = fields.get("observed", partial(_observed, expected=expected))
-    if (surplus := surplus_towers(board, observed)) and not tapped:
-        cause = f"{surplus}; the board is not a legal start" if check.reasons else surplus
-        raise InputError(cause, file=place)
+    code = _code(fields)
+    observed, counts = _boards_or_counts(fields, expected, required=code not in FORFEITS)
+    warnings = list(_board_warnings(check, context.draw))
+    if surplus := surplus_towers(board, observed):
+        if not allow_surplus:
+            cause = f"{surplus}; the board is not a legal start" if check.reasons else surplus
+            raise InputError(cause, file=place)
+        warnings.append(RunWarning(surplus, "more towers were recorded than the round began with"))
+
+    beeps = None
     if "beeps" in fields:
-        beeps = tuple(fields.get("beeps", lambda value: parse_readings(as_list(value), round_s)))
-        with error_location(place):
-            noun = "boards" if counts is None else "counts"
-            check_beeps([float(time) for time in beeps], len(counts or observed), noun)
+        length = len(observed if counts is None else counts)
+        beeps = fields.get("beeps", partial(_beeps, length=length, round_s=round_s))
+        if beeps is None:
+            warnings.append(_ZERO_TIME)
+        else:
+            with error_location(place):
+                noun = "boards" if counts is None else "counts"
+                check_beeps([float(time) for time in beeps], length, noun)
+    seconds = None
+    if code is None:
+        last_beep = _last_beep_in_time(beeps or (), round_s, place)
+        written = _written_time(fields, last_beep, round_s, place)
+        if written == 0 and _ZERO_TIME not in warnings:
+            warnings.append(_ZERO_TIME)
+        seconds = written or last_beep or None
+
     run = Run(
         file=file,
         place=place,
         team=" ".join(fields.text("team", "").split()) or Path(file).stem,
-        round=fields.get("round", _round) if "round" in fields else number,
+        round=fields.get("round", _round) if "round" in fields else board_number,
         expected=expected,
         observed=observed,
         counts=counts,
-        seconds=_seconds(fields, place, beeps or (), round_s),
+        seconds=seconds,
         beeps=beeps,
         regulations=check.regulations,
+        code=code,
     )
-    warnings = tuple(filter(None, [*_board_doubts(check, context.draw), surplus, _overtime(run)]))
-    for warning in warnings:
-        warn(warning, file=place)
-    return replace(run, warnings=warnings)
+    return replace(run, warnings=(*warnings, *_overtime_warnings(run)))
+
+
+def result_code(value: object) -> ResultCode | None:
+    """Return the code that a value spells, such as `DSQ`, if it spells one."""
+    return _RESULT_CODES.get(str(value).strip(" .").lower())
+
+
+def _code(fields: Fields) -> ResultCode | None:
+    if fields.boolean("disqualified", False):
+        return ResultCode.DSQ
+    return result_code(fields.get("seconds", str, ""))
 
 
 def _start(value: object, draw: Sequence[Entry]) -> tuple[Board, int | None]:
-    """The board, and its number in the draw if it was given so."""
+    """Return the start board, and its number in the draw if it was given by that number."""
     if not (match := _BOARD_NUMBER.fullmatch(str(value).strip())):
         return _as_board(value), None
     number = int(match[1])
@@ -110,6 +141,19 @@ def _round(value: object) -> int:
     if not 1 <= (number := as_integer(value)) <= MAX_ROUNDS:
         raise InputError(f"rounds count from 1 to {MAX_ROUNDS}")
     return number
+
+
+def _boards_or_counts(
+    fields: Fields, expected: Sequence[Board], *, required: bool
+) -> tuple[tuple[Board, ...], tuple[int, ...] | None]:
+    """Return the observed boards and None, or else no boards and the counts of correct towers."""
+    if "correct" in fields and "observed" in fields:
+        raise fields.error("correct", "give it or `observed`, not both")
+    if "correct" in fields:
+        return (), fields.get("correct", partial(_counts, expected=expected))
+    if "observed" in fields or required:
+        return fields.get("observed", partial(_observed, expected=expected)), None
+    return (), None
 
 
 def _observed(value: object, expected: Sequence[Board]) -> tuple[Board, ...]:
@@ -139,7 +183,7 @@ def _is_ok(value: object) -> bool:
 
 
 def _as_board(value: object) -> Board:
-    """A board in one string, as a list of rows, or as a matrix of cells."""
+    """Read a board that is one string, a list of rows, or a matrix of cells."""
     rows = value if isinstance(value, list) else [value]
     return Board.parse("/".join(map(_as_row, rows)))
 
@@ -152,41 +196,59 @@ def _as_row(value: object) -> str:
     return value
 
 
-def _seconds(
-    fields: Fields, place: str, beeps: Sequence[Decimal], round_s: float
-) -> Decimal | None:
-    """The time that ranks the run: the one given, or else that of the last beep that counts."""
+def _beeps(value: object, length: int, round_s: float) -> tuple[Decimal, ...] | None:
+    """Read the times of `length` beeps, or return None if they are all zero.
+
+    A spreadsheet's formula gives zero for a blank, so zeros past the last beep are dropped.
+    """
+    times = parse_readings(as_list(value), round_s)
+    if times and not any(times):
+        return None
+    return tuple(times if any(times[length:]) else times[:length])
+
+
+def _last_beep_in_time(beeps: Sequence[Decimal], round_s: float, place: str) -> Decimal | None:
     in_time = [time for time in beeps if float(time) <= round_s]
     if len(in_time) < len(beeps):
         late = f"no beep from generation {len(in_time) + 1} on counts"
         warn(f"the run took over {round_s} s: {late}", file=place)
-    last = max(in_time, default=None)
+    return max(in_time, default=None)
+
+
+def _written_time(
+    fields: Fields, last_beep: Decimal | None, round_s: float, place: str
+) -> Decimal | None:
+    """Read `seconds`, with a note where it may not be what was meant."""
     if "seconds" not in fields:
-        return last
+        return None
     written = fields.get("seconds", str)
     (seconds,) = fields.get("seconds", lambda value: parse_readings([value], round_s))
-    if last is not None and seconds < last:
-        beep = f"a beep came at {format_seconds(last)} s"
+    if last_beep is not None and 0 < seconds < last_beep:
+        beep = f"a beep came at {format_seconds(last_beep)} s"
         warn(f"`seconds` is {format_seconds(seconds)}, but {beep}", file=place)
+    elif day_fraction(written, round_s):
+        if seconds != round(seconds, 2):  # no stopwatch shows that, so digits were probably lost
+            warn(f"{written} of a day is {format_clock(seconds)}; is it rounded?", file=place)
     elif may_be_minutes(written, round_s):
         warn(f"its time is taken for {written} seconds; write minutes as 3:32", file=place)
     return seconds
 
 
-def _board_doubts(check: BoardCheck, draw: Sequence[Entry]) -> Iterator[str]:
+def _board_warnings(check: BoardCheck, draw: Sequence[Entry]) -> Iterator[RunWarning]:
     if not check.legal:
-        yield f"the board is not a legal start: {'; '.join(check.reasons)}"
+        illegal = "the board is not a legal start"
+        yield RunWarning(f"{illegal}: {'; '.join(check.reasons)}", illegal)
     if draw and all(check.board != each.board for each in draw):
-        yield "the board is not one of the draw's"
+        yield RunWarning("the board is not one of the draw's", "the board was not in the draw")
 
 
-def _overtime(run: Run) -> str | None:
+def _overtime_warnings(run: Run) -> Iterator[RunWarning]:
     round_s = run.regulations.round_s
     if run.seconds is None or float(run.seconds) <= round_s:
-        return None
-    if run.beeps is not None:
-        return f"the run took over {round_s} s, which is longer than the round"
-    return (
-        f"the run took over {round_s} s, yet every board is counted; "
-        "give `beeps`, or leave out the boards that were signalled late"
-    )
+        return
+    overtime = f"the run took over {round_s} s"
+    if run.beeps is None:
+        advice = "give `beeps`, or leave out the boards that were signalled late"
+        yield RunWarning(f"{overtime}, yet every board is counted; {advice}", overtime)
+    else:
+        yield RunWarning(f"{overtime}, which is longer than the round", overtime)

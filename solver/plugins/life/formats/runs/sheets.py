@@ -1,4 +1,4 @@
-"""A spreadsheet of the day, with a row for each run."""
+"""Reads a spreadsheet of the day, which has a row for each run."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,19 +9,34 @@ from solver.core.reading.documents import Fields, as_integer, read_json
 from solver.core.reading.matrices import Row
 from solver.core.reading.source import Source, text_source
 from solver.plugins.life.competition.runs import Run
-from solver.plugins.life.formats.runs.columns import RESULT_COLUMNS, Columns, Header, columns_under
-from solver.plugins.life.formats.runs.keys import RUN_KEYS, RunContext, run_from
+from solver.plugins.life.competition.stopwatch import may_be_minutes
+from solver.plugins.life.formats.runs.columns import (
+    RESULT_COLUMNS,
+    Columns,
+    Header,
+    columns_under,
+    says_total,
+)
+from solver.plugins.life.formats.runs.keys import RUN_KEYS, RunContext, result_code, run_from
+
+STANDINGS_HOLD_NO_RUNS = "these are standings, which hold no runs; give the runs, or their ranking"
 
 _LISTS = ("observed", "correct", "beeps")
-_SINGLES = ("team", "round", "board", "rule", "regulations", "seconds", "score")
-_OF_OUR_RANKING = ("rank", "tied", "file", "warnings")
+_KNOWN_BEFORE_PLAY = ("team", "round", "board", "rule", "regulations")
+_SINGLES = (*_KNOWN_BEFORE_PLAY, "seconds", "score", "disqualified")
+_ONLY_IN_OUR_RANKING = {"rank", "tied", "file"}
+_PASSED_OVER = {*_ONLY_IN_OUR_RANKING, "warnings", "teamnumber"}
 _BLANKS = ("", "-", "–", "—")
-_LINES_NAMED = 20
+_TICKS = {"x": "yes", "y": "yes", "1": "yes", "n": "no", "0": "no"}
+_ZERO = re.compile(r"[0:.,]+|12:00(?::00)? ?AM", re.IGNORECASE)
+_MOST_LINES_NAMED = 20
 
 
 def sheet_runs(header: Header, source: Source, context: RunContext) -> list[Run]:
+    """Read every row. The error for a bad one also names the lines of the other bad ones."""
     table = columns_under(header, source)
     keys = _keys(table, source)
+    is_our_ranking = {*table.titles} >= _ONLY_IN_OUR_RANKING
     with error_location(source.name):
         check_limit(len(table.rows), MAX_RUNS, "runs")
     # A spreadsheet saves rows of one length, so even a blank cell past that is a stray one.
@@ -33,8 +48,17 @@ def sheet_runs(header: Header, source: Source, context: RunContext) -> list[Run]
                 raise source.error(
                     "it has more cells than the header; is there a stray comma?", row.line
                 )
-            if run := _run(row, keys, source, context):
-                runs.append(run)
+            place = f"{source.name}, line {row.line}"
+            cells = _cells(row, keys, is_our_ranking=is_our_ranking)
+            if is_our_ranking:
+                runs.append(_ranked_run(cells, source.name, place, context))
+            elif _is_total(row, cells, is_last=row is table.rows[-1]):
+                warn("it is taken for a row of totals, and not for a team", file=place)
+            elif _is_unplayed(cells):
+                cause = "it has no time and no count, so it is taken for a round not played"
+                warn(cause, file=place)
+            else:
+                runs.append(_run(cells, source.name, place, context))
         except InputError as error:
             faults[row.line] = error
     if faults:
@@ -49,13 +73,15 @@ def sheet_runs(header: Header, source: Source, context: RunContext) -> list[Run]
 
 
 def _keys(table: Columns, source: Source) -> list[str]:
-    """Each column's key, or nothing for a column that says nothing of the run."""
+    """Return each column's key, which is empty for a column that says nothing of the run."""
+    if {"rank", "tied"} <= {*table.titles} and "board" not in table.titles:
+        raise source.error(STANDINGS_HOLD_NO_RUNS)
     keys, unknown = [], []
     for written, key in zip(table.header.cells, table.titles, strict=True):
         known = key in _LISTS + _SINGLES or re.fullmatch(r"[zt]\d+", key)
         if known and key in keys:
             raise source.error(f"two columns give {quoted(key)}", table.header.line)
-        if written and not known and key not in _OF_OUR_RANKING:
+        if written and not known and key not in _PASSED_OVER:
             unknown.append(quoted(written))
         keys.append(key if known else "")
     if "board" not in keys:
@@ -72,26 +98,59 @@ def _keys(table: Columns, source: Source) -> list[str]:
     return keys
 
 
-def _run(row: Row, keys: Sequence[str], source: Source, context: RunContext) -> Run | None:
-    place = f"{source.name}, line {row.line}"
-    cells = {key: cell for key, cell in zip(keys, row.cells, strict=False) if cell not in _BLANKS}
-    cells.pop("", None)
-    if cells.keys() <= {"team", "round", "board", "rule", "regulations", "score"}:
-        warn("it has no time and no count, so it is taken for a round not played", file=place)
-        return None
+def _cells(row: Row, keys: Sequence[str], *, is_our_ranking: bool) -> dict[str, str]:
+    """Return the cells that are filled in, by their keys. People write a dash for a blank."""
+    blanks = ("",) if is_our_ranking else _BLANKS
+    pairs = zip(keys, row.cells, strict=False)
+    return {key: cell for key, cell in pairs if key and cell not in blanks}
+
+
+def _is_total(row: Row, cells: Mapping[str, str], *, is_last: bool) -> bool:
+    """A team may be called Total, but then it has a board, and is seldom in the last row."""
+    label = cells.get("team") or next(filter(None, row.cells))
+    return says_total(label) and (is_last or "board" not in cells)
+
+
+def _is_unplayed(cells: Mapping[str, str]) -> bool:
+    """A row that is yet to be filled in may already show zero for its times."""
+    return all(
+        key in (*_KNOWN_BEFORE_PLAY, "score")
+        or (key == "disqualified" and cell.lower() in ("no", "n", "false", "0"))
+        or (re.fullmatch(r"seconds|t\d+", key) and _ZERO.fullmatch(cell))
+        for key, cell in cells.items()
+    )
+
+
+def _run(cells: Mapping[str, str], file: str, place: str, context: RunContext) -> Run:
     with error_location(place):
         fields = Fields(_record(cells), text_source(place, ""), (*RUN_KEYS, "score"))
-    run = run_from(fields, context, file=source.name, place=place)
+    run = run_from(fields, context, file=file, place=place)
     if "score" in fields and fields.get("score", as_integer) != run.score.total:
         warn(f"its score is {run.score.total}, not the {cells['score']} written", file=place)
     return run
 
 
+def _ranked_run(cells: Mapping[str, str], file: str, place: str, context: RunContext) -> Run:
+    """Read a row of a ranking that we wrote, where a number such as 9.5 is certainly seconds."""
+    time = cells.get("seconds", "")
+    if not re.fullmatch(r"\d+(?:[.,]\d+)?", time):
+        return _run(cells, file, place, context)
+    run = _run({**cells, "seconds": f"{time} s"}, file, place, context)
+    if may_be_minutes(time, run.regulations.round_s):  # in case someone has typed it in since
+        warn(f"its time is taken for {time} seconds, as in every ranking", file=place)
+    return run
+
+
 def _record(cells: Mapping[str, str]) -> dict[str, object]:
-    """A row's cells as the keys of a run file."""
+    """Turn a row's cells into the keys of a run file."""
     if "team" not in cells:
         raise InputError("the team is missing; name it in every row")
+    if code := result_code(cells.get("seconds")):  # people repeat the code along the row
+        cells = {key: cell for key, cell in cells.items() if key == "team" or cell.upper() != code}
+        cells["seconds"] = code
     record: dict[str, object] = {key: cells[key] for key in _SINGLES if key in cells}
+    if tick := cells.get("disqualified"):
+        record["disqualified"] = "yes" if result_code(tick) else _TICKS.get(tick.lower(), tick)
     if "seconds" in cells:
         record["seconds"] = _with_lost_zeros(cells["seconds"])
     if "regulations" in cells:
@@ -107,14 +166,14 @@ def _record(cells: Mapping[str, str]) -> dict[str, object]:
 
 
 def _items(cell: str) -> list[str]:
-    """A list in one cell. Beside spaces or semicolons, a comma within a number is its point."""
+    """Split a list in one cell. If it has spaces or semicolons, 1,5 is one number."""
     bare = cell.strip("[] ")
     gaps = r",?[\s;]+" if re.search(r"[\s;]", bare) else ","
     return [item.strip("\"'") for item in re.split(gaps, bare) if item]
 
 
 def _numbered(cells: Mapping[str, str], letter: str) -> list[str]:
-    """The cells of z1, z2 and so on. They may end early, but have no gap."""
+    """Return the cells of z1, z2 and so on. They may end early, but have no gap."""
     numbers = sorted(int(key[1:]) for key in cells if re.fullmatch(rf"{letter}\d+", key))
     for wanted, number in enumerate(numbers, 1):
         if number != wanted:
@@ -123,12 +182,12 @@ def _numbered(cells: Mapping[str, str], letter: str) -> list[str]:
 
 
 def _with_lost_zeros(time: str) -> str:
-    """A spreadsheet saves 4.00 as 4."""
+    """Put back the decimals that a spreadsheet drops: its 4 may have been 4.00, for 4:00."""
     return f"{time}.00" if time.isdigit() else time
 
 
 def _on_lines(numbers: Sequence[int]) -> str:
-    named = ", ".join(map(str, numbers[:_LINES_NAMED]))
-    if len(numbers) > _LINES_NAMED:
-        named += f" and {len(numbers) - _LINES_NAMED} more"
+    named = ", ".join(map(str, numbers[:_MOST_LINES_NAMED]))
+    if len(numbers) > _MOST_LINES_NAMED:
+        named += f" and {len(numbers) - _MOST_LINES_NAMED} more"
     return f"on line {named}" if len(numbers) == 1 else f"on lines {named}"

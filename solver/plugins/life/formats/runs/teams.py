@@ -1,21 +1,27 @@
-"""The list of teams: a name on each line, or a spreadsheet's `team` column."""
+"""Reads the list of teams: a name on each line, or a spreadsheet's `team` column."""
 
 import re
+from collections.abc import Iterable
 
-from solver.core.errors import error_location, quoted
+from solver.core.errors import error_location, quoted, warn
 from solver.core.limits import MAX_BOARD_BYTES, MAX_TEAMS, check_limit
 from solver.core.reading.matrices import Row
 from solver.core.reading.source import Source
 from solver.core.reading.tables import note_title
 from solver.plugins.life.competition.runs import team_key
 from solver.plugins.life.formats.kinds import is_json, kind_of, names_life
-from solver.plugins.life.formats.runs.columns import columns_under, split_cells, team_header
+from solver.plugins.life.formats.runs.columns import (
+    columns_under,
+    says_total,
+    split_cells,
+    team_header,
+)
 
 _HEADING = re.compile(r"(?:teams?|names?|team names?):?", re.IGNORECASE)
 
 
 def read_teams(source: Source) -> list[str]:
-    """The names in the file's order. Two teams of one name would share their scores."""
+    """Return the names in order. A repeated one is refused, as two teams would share a score."""
     with error_location(source.name):
         check_limit(len(source.data), MAX_BOARD_BYTES, "bytes in a list of teams")
         if names_life(source) or is_json(source) or source.suffix == ".toml":
@@ -24,6 +30,9 @@ def read_teams(source: Source) -> list[str]:
         check_limit(len(named), MAX_TEAMS, "teams")
     if named and _HEADING.fullmatch(named[0][1]):
         note_title(source, named.pop(0)[0])
+    if len(named) > 1 and says_total(named[-1][1]):
+        line, label = named.pop()
+        warn(f"{quoted(label)} is taken for a row of totals", file=source.name, line=line)
     if not named:
         raise source.error("it names no team; write one on each line")
     first_lines: dict[str, int] = {}
@@ -34,8 +43,18 @@ def read_teams(source: Source) -> list[str]:
     return [name for _, name in named]
 
 
+def note_repeated_teams(names: Iterable[str]) -> None:
+    """Warn of names that were given separately, but would be scored as one team."""
+    firsts: dict[str, str] = {}
+    for name in names:
+        key = team_key(" ".join(name.split()))
+        if key in firsts:
+            warn(f"{quoted(firsts[key])} and {quoted(name)} will be scored as one team")
+        firsts.setdefault(key, name)
+
+
 def _names(source: Source) -> list[tuple[int, str]]:
-    """Each with its line. Only in a spreadsheet do commas and quotation marks mean anything."""
+    """Return each name with its line. Commas and quotation marks count only in a spreadsheet."""
     header, is_sheet = team_header(source), source.suffix in (".csv", ".tsv")
     if header and (is_sheet or header.line == 1 or header.delimiter == "\t"):
         table = columns_under(header, source)

@@ -33,7 +33,7 @@ function showStandings() {
   byId("footnotes").replaceChildren(...notes.map((note) => element("p", { className: "footnote" }, ...note)));
 }
 
-const doubtTag = () => element("span", { className: "tag doubt" }, "!");
+const doubtTag = () => element("span", { className: "tag warning" }, "!");
 
 function standingsRow(place) {
   const cell = (className, ...content) => element("td", { className }, ...content);
