@@ -1,26 +1,38 @@
 """A question about start boards. The defaults ask for the competition's legal ones."""
 
+# ruff: noqa: RUF009  (the defaults of `Search` are descriptors, which hold no shared value)
+
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import cast
+from dataclasses import dataclass
+from functools import partial
+from numbers import Integral
+from typing import Any
 
 from solver.core.errors import InputError, quoted, suggestion
 from solver.core.limits import MAX_GENERATIONS, check_limit
 from solver.plugins.life.board import Cell, Size, format_size
+from solver.plugins.life.census.keys import (
+    Argument,
+    Flag,
+    Key,
+    Number,
+    read_row_and_column,
+    row_and_column,
+)
 from solver.plugins.life.census.pins import Pin as Pin
+from solver.plugins.life.census.pins import as_pins, placed
 from solver.plugins.life.census.pins import pin_masks as pin_masks
-from solver.plugins.life.census.pins import placed, row_and_column
 from solver.plugins.life.regulations import (
-    USUAL,
     Regulations,
     amended,
     as_size,
     as_towers,
     format_towers,
     in_force,
-    said,
+    read_size,
+    read_towers,
 )
-from solver.plugins.life.rule import Rule, as_rule
+from solver.plugins.life.rule import Rule, as_rule, read_rule
 from solver.plugins.life.symmetry import (
     check_transform,
     generators,
@@ -30,98 +42,96 @@ from solver.plugins.life.symmetry import (
 )
 
 EDGES = ("walls", "plane", "torus")
-ANY_TOWERS = "any"
+
+_ANY_TOWERS = "any"
+
+Range = tuple[int, int]  # the fewest and the most
 
 
-class _UnsaidTruth(int):
-    """A default that shows the competition's choice, but gives way to `competition=False`."""
-
-    def __repr__(self) -> str:
-        return repr(bool(self))
-
-
-_CONSTANT, _ALLOW_STILL = cast(bool, _UnsaidTruth(True)), cast(bool, _UnsaidTruth(False))
+def edges_name(text: object) -> str:
+    if (name := str(text).strip().lower()) not in EDGES:
+        raise InputError(f"unknown edges {quoted(text)}; {suggestion(name, EDGES)}")
+    return name
 
 
-@dataclass(frozen=True, init=False)
+def _as_text_if_whole(value: Any) -> Any:
+    """Let one number, of any integer type, mean what it means as text."""
+    return str(value) if isinstance(value, Integral) else value
+
+
+def _as_size(size: Size | str | int) -> Size:
+    return as_size(_as_text_if_whole(size))
+
+
+def _as_transform(text: object) -> str | None:
+    return None if (name := transform_name(text)) == "none" else name
+
+
+def _read_towers(value: object) -> Range | str:
+    return _ANY_TOWERS if _means_any(value) else read_towers(value)
+
+
+def _means_any(towers: object) -> bool:
+    return str(towers).strip().lower() == _ANY_TOWERS
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Search:
     """What the boards must be like. The arguments are the keys of a search file.
+
+    An argument that is left at None comes from the `regulations`, or with `competition=False`,
+    asks for nothing. The boards that are found are played under those regulations too.
 
     >>> Search(size="4x6", towers="3-5").towers
     (3, 5)
     """
 
-    size: Size
-    rule: Rule
-    towers: tuple[int, int]
-    generations: int
-    constant: bool
-    allow_still: bool
-    period: int | None
-    symmetry: str | None
-    max_moves: int | None
-    pins: tuple[Pin, ...]
+    size: Key[Size | str | int, Size] = Key(_as_size, read=read_size, write=format_size)
+    rule: Key[Rule | str, Rule] = Key(as_rule, read=read_rule, write=str)
+    towers: Key[Range | int | str, Range] = Key(
+        _as_text_if_whole, read=_read_towers, write=format_towers
+    )
+    generations: Number[int] = Number(least=0)
+    constant: Flag = Flag()
+    allow_still: Flag = Flag()
+    period: Number[int | None] = Number(least=1)
+    symmetry: Key[str, str | None] = Key(symmetry_name)
+    max_moves: Number[int | None] = Number(least=0)
+    pins: Argument[Iterable[Pin] | Pin, tuple[Pin, ...]] = Argument(as_pins, default=())
     """Each fills the table, with `?` around a smaller picture."""
-    competition: bool = field(compare=False)
-    edges: str
-    exact_period: bool
-    shift: Cell | None
-    fewest: bool
-    transform: str | None
-    regulations: Regulations = field(repr=False, compare=False)
-    """They give the defaults, and the boards that are found are played under them."""
+    competition: Flag = Flag(default=True)
+    edges: Key[str, str] = Key(edges_name, default="walls")
+    exact_period: Flag = Flag(default=False)
+    shift: Key[Cell, Cell | None] = Key(
+        partial(row_and_column, "shift"), read=read_row_and_column, write=list
+    )
+    fewest: Flag = Flag(default=False)
+    transform: Key[str, str | None] = Key(_as_transform)
+    regulations: Argument[Regulations, Regulations] = Argument()
 
-    def __init__(
-        self,
-        *,
-        size: Size | str = USUAL.size,
-        rule: Rule | str = USUAL.rule,
-        towers: tuple[int, int] | int | str = USUAL.towers,
-        generations: int = USUAL.generations,
-        constant: bool = _CONSTANT,
-        allow_still: bool = _ALLOW_STILL,
-        period: int | None = None,
-        symmetry: str | None = None,
-        max_moves: int | None = None,
-        pins: Iterable[Pin] = (),
-        competition: bool = True,
-        edges: str = "walls",
-        exact_period: bool = False,
-        shift: Cell | None = None,
-        fewest: bool = False,
-        transform: str | None = None,
-        regulations: Regulations | None = None,
-    ) -> None:
-        regulations = in_force(regulations)
-        size = as_size(said(size, regulations.size))
-        pins = tuple(placed(pin, number, size) for number, pin in enumerate(pins, 1))
-        towers = said(towers, regulations.towers if competition else ANY_TOWERS)
-        last = regulations.generations
-        if not competition:
-            if rule is USUAL.rule:
-                raise InputError('with competition = false, say the rule, such as rule = "B3/S23"')
-            named = [period, *(pin.generation for pin in pins)]
-            last = max((max(each, 0) for each in named if isinstance(each, int)), default=last)
-        vars(self).update(
-            size=size,
-            rule=as_rule(said(rule, regulations.rule)),
-            towers=as_towers((0, size[0] * size[1]) if towers == ANY_TOWERS else towers, size),
-            generations=said(generations, last),
-            constant=bool(competition if constant is _CONSTANT else constant),
-            allow_still=bool(not competition if allow_still is _ALLOW_STILL else allow_still),
-            period=period,
-            symmetry=None if symmetry is None else symmetry_name(symmetry),
-            max_moves=max_moves,
-            pins=pins,
-            competition=competition,
-            edges=edges_name(edges),
-            exact_period=exact_period,
-            shift=None if shift is None else row_and_column("shift", shift),
-            fewest=fewest,
-            transform=None if transform is None else as_transform(transform),
-            regulations=regulations,
-        )
+    def __post_init__(self) -> None:
+        values = vars(self)  # writing here gets past `frozen`
+        values["regulations"] = in_force(self.regulations)
+        values.update({key: value for key, value in _defaults(self).items() if values[key] is None})
+        if _means_any(self.towers):
+            values["towers"] = 0, cell_count(self)
+        values["towers"] = as_towers(self.towers, self.size)
+        values["pins"] = tuple(placed(pin, n, self.size) for n, pin in enumerate(self.pins, 1))
         _check(self)
+
+    def __eq__(self, other: object) -> bool:
+        """Equal searches ask the same, and their boards are played under the same regulations."""
+        return isinstance(other, Search) and _meaning(self) == _meaning(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(_question(self).values()))
+
+    def __repr__(self) -> str:
+        return f"Search({', '.join(f'{key}={value!r}' for key, value in _question(self).items())})"
+
+
+KEYS = {name: key for name, key in vars(Search).items() if isinstance(key, Key)}
+"""The keys of a search file, apart from its `kind` and its `pin` tables."""
 
 
 def cell_count(search: Search) -> int:
@@ -133,65 +143,79 @@ def tower_counts(search: Search) -> range:
 
 
 def is_plain(search: Search) -> bool:
-    """Whether it is a census like the competition's, whose work grows with its candidates."""
+    """Tell whether it is a census like the competition's, whose work grows with its candidates."""
     narrowed = search.period or any(pin.generation for pin in search.pins)
     return search.constant and search.generations > 0 and not narrowed
 
 
-def as_transform(text: object) -> str | None:
-    return None if (name := transform_name(text)) == "none" else name
-
-
-def edges_name(text: str) -> str:
-    if (name := str(text).strip().lower()) not in EDGES:
-        raise InputError(f"unknown edges {quoted(text)}; {suggestion(name, EDGES)}")
-    return name
-
-
 def search_keys(search: Search) -> dict[str, object]:
-    """A search as the keys of its file, less those that are not set."""
-    keys = vars(search) | {
-        "size": format_size(search.size),
-        "rule": str(search.rule),
-        "towers": format_towers(search.towers),
-        "pins": None,
-        "competition": None if search.competition else False,
-        "edges": None if search.edges == "walls" else search.edges,
-        "exact_period": search.exact_period or None,
-        "shift": search.shift and list(search.shift),
-        "fewest": search.fewest or None,
-        "regulations": None,
-        "pin": [{"generation": pin.generation, "cells": pin.cells} for pin in search.pins] or None,
+    """Return a search as its file would spell it. JSON, checkpoints and proofs name it so.
+
+    A key at its default is left out, so a new key leaves old checkpoints matching.
+    """
+    values = vars(search)
+    keys = {
+        name: key.write(values[name]) for name, key in KEYS.items() if values[name] != key.default
     }
-    return {key: value for key, value in keys.items() if value is not None}
+    if search.pins:
+        keys["pin"] = [{"generation": pin.generation, "cells": pin.cells} for pin in search.pins]
+    return keys
 
 
 def played_under(search: Search) -> Regulations:
-    """The regulations for a search's boards. A narrower range of towers only picks among them.
+    """Return the regulations under which a search's boards are played."""
+    return amended(search.regulations, **_amendments(search))
 
-    So does any range outside the competition, where it is part of a question and regulates nothing.
+
+def _amendments(search: Search) -> dict[str, object]:
+    """Return the regulations that a search sets for itself.
+
+    A narrower range of towers only picks among the legal boards, so it amends nothing. Nor does any
+    range outside the competition, where it is only part of the question.
     """
     given = search.regulations
     if search.competition:
         inside = given.towers[0] <= search.towers[0] and search.towers[1] <= given.towers[1]
     else:
         inside = given.towers[0] <= cell_count(search)
-    return amended(
-        given,
-        size=search.size,
-        rule=search.rule,
-        towers=given.towers if inside else search.towers,
-        generations=search.generations or given.generations,
-    )
+    return {
+        "size": search.size,
+        "rule": search.rule,
+        "towers": given.towers if inside else search.towers,
+        "generations": search.generations or given.generations,
+    }
+
+
+def _question(search: Search) -> dict[str, object]:
+    return {name: value for name, value in vars(search).items() if name != "regulations"}
+
+
+def _meaning(search: Search) -> tuple[dict[str, object], dict[str, object]]:
+    return _question(search), vars(search.regulations) | _amendments(search)
+
+
+def _defaults(search: Search) -> dict[str, object]:
+    """Return the defaults that depend on other arguments, for a search that is being built."""
+    given = search.regulations
+    defaults: dict[str, object] = {
+        "size": given.size,
+        "rule": given.rule,
+        "towers": given.towers,
+        "generations": given.generations,
+        "constant": search.competition,
+        "allow_still": not search.competition,
+    }
+    if not search.competition:
+        if vars(search)["rule"] is None:
+            raise InputError('with competition = false, say the rule, such as rule = "B3/S23"')
+        named = [max(pin.generation, 0) for pin in search.pins]
+        if search.period:
+            named.append(search.period)
+        defaults |= {"towers": _ANY_TOWERS, "generations": max(named, default=given.generations)}
+    return defaults
 
 
 def _check(search: Search) -> None:
-    for name, least in (("generations", 0), ("period", 1), ("max_moves", 0)):
-        value = getattr(search, name)
-        if value is not None and (not isinstance(value, int) or value < least):
-            raise InputError(
-                f"{name} must be a whole number, at least {least}, not {quoted(value)}"
-            )
     check_limit(search.generations, MAX_GENERATIONS, "generations")
     beyond = f"beyond the last generation, {search.generations}; raise 'generations'"
     if search.competition:
