@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.plugins.life.board import Board, Size
-from solver.plugins.life.symmetry import Permutation, moved
+from solver.plugins.life.symmetry import Permutation
 
 Bits = NDArray[Any]  # machine words where a board fits one, and Python integers otherwise
 
@@ -34,14 +34,18 @@ def batches(bits: Bits, cells: int) -> Iterator[Bits]:
 
 
 def unpacked(bits: Bits, cells: int) -> NDArray[np.int8]:
-    """A row for each cell and a column for each board, with 1 for a tower."""
+    """Return 1 for each tower and 0 for each empty cell, in the shape (cells, boards)."""
+    return np.ascontiguousarray(_marks(bits, cells).T, dtype=np.int8)
+
+
+def _marks(bits: Bits, cells: int) -> NDArray[np.uint8]:
+    """Return the same as `unpacked`, in the shape (boards, cells)."""
     if bits.dtype == object:
         data = b"".join(board.to_bytes((cells + 7) // 8, "little") for board in bits)
         octets = np.frombuffer(data, np.uint8).reshape(len(bits), (cells + 7) // 8)
     else:
         octets = bits.astype("<u8").view(np.uint8).reshape(len(bits), 8)
-    marks = np.unpackbits(octets, axis=1, count=cells, bitorder="little")
-    return np.ascontiguousarray(marks.T, dtype=np.int8)
+    return np.unpackbits(octets, axis=1, count=cells, bitorder="little")
 
 
 def tower_totals(bits: Bits) -> NDArray[Any]:
@@ -52,8 +56,9 @@ def tower_totals(bits: Bits) -> NDArray[Any]:
 
 
 def images(bits: Bits, symmetry: Permutation) -> Bits:
+    """Return each board's image under a permutation of its cells."""
     if bits.dtype == object:
-        return as_bits((moved(board, symmetry) for board in bits), len(symmetry))
+        return as_bits(_wide_images(bits, symmetry), len(symmetry))
     image, start = np.zeros_like(bits), 0
     for batch in batches(bits, WORD):
         octets, part = batch.astype("<u8").view(np.uint8), image[start : start + len(batch)]
@@ -119,6 +124,14 @@ class Boards(Sequence[Board]):
 
     def __repr__(self) -> str:
         return f"<{len(self):,} boards>"
+
+
+def _wide_images(bits: Bits, symmetry: Permutation) -> Iterator[int]:
+    sources = np.argsort(symmetry)
+    for batch in batches(bits, len(symmetry)):
+        marks = _marks(batch, len(symmetry)).take(sources, axis=1)
+        for octets in np.packbits(marks, axis=1, bitorder="little"):
+            yield int.from_bytes(octets.tobytes(), "little")
 
 
 @cache
