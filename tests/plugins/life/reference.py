@@ -140,6 +140,51 @@ def boards(size, fewest=False, **search):
     return {text for text in found if text.count("#") == least or not fewest}
 
 
+def objects(texts, rule, period, edges="walls", transform=None, shift=(0, 0)):
+    """Group the boards that are one thing by their phases. Every split is tried."""
+    groups = {}
+    for text in texts:
+        size, cells = (text.count("/") + 1, len(text.split("/")[0])), cells_of(text)
+        motion = size, rule, period, edges, transform, shift
+        parts = (set(some) for n in range(1, len(cells)) for some in combinations(cells, n))
+        if cells and not any(_runs_apart(part, cells - part, *motion) for part in parts):
+            life = [cells]
+            for _ in range(period - 1):
+                life.append(step(life[-1], *size, rule, edges))
+            name = frozenset(_shape(phase, size, edges) for phase in life)
+            groups.setdefault(name, set()).add(text)
+    return list(groups.values())
+
+
+def _runs_apart(first, second, size, rule, period, edges, transform, shift):
+    back = {min(returned({at}, size, transform, shift, edges)): at for at in first | second}
+    seen = []
+    while first and second and first not in seen:
+        seen.append(first)
+        for _ in range(period):
+            if any(slid(first, way, size, edges) & second for way in [(0, 0), *COMPASS.values()]):
+                return False
+            whole, first, second = (
+                step(cells, *size, rule, edges) for cells in (first | second, first, second)
+            )
+            if first | second != whole or first & second:
+                return False
+        first, second = {back[at] for at in first}, {back[at] for at in second}
+    return bool(first and second)
+
+
+def _shape(cells, size, edges):
+    """A shape's orientations. A torus is cut open wherever its bounding box is smallest."""
+    views = [slid(cells, by, size, edges) for by in product(*map(range, size))]
+    shapes = set()
+    for view, down, right, turn in product(views, (1, -1), (1, -1), (1, -1)):
+        turned = [(r * down, c * right)[::turn] for r, c in view]
+        top, left = map(min, zip(*turned, strict=True))
+        shapes.add(frozenset((r - top, c - left) for r, c in turned))
+    reach = {shape: sum(map(max, zip(*shape, strict=True))) for shape in shapes}
+    return frozenset(shape for shape in shapes if reach[shape] == min(reach.values()))
+
+
 def symmetry_class(text, edges="walls"):
     size = text.count("/") + 1, len(text.split("/")[0])
     if edges != "walls":

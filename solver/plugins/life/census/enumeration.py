@@ -3,34 +3,37 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence, Set
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from solver.core.errors import InputError, SolverError, argument
+from solver.core.errors import InputError, SolverError, argument, quoted
+from solver.core.reading.numbers import plural
 from solver.core.stopping import Stop, Stopped
 from solver.core.terminal import Progress, no_progress
 from solver.core.workers import worker_count
-from solver.plugins.life.board import Board
+from solver.plugins.life.board import Board, format_size
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits, Boards
 from solver.plugins.life.census.classes import class_names
-from solver.plugins.life.census.engines import check_engine
+from solver.plugins.life.census.engines import SAT, check_engine
+from solver.plugins.life.census.keys import truth_value, whole_number
+from solver.plugins.life.census.requirements import requirements
 from solver.plugins.life.census.search import Search, cell_count
 from solver.plugins.life.census.strategy import Found, Job, find, verify
+from solver.plugins.life.figures import SMALL_PX, board_figure, figures_html, most_shown
 
 if TYPE_CHECKING:
     from solver.plugins.life.census.sat.conflict import Conflict
+    from solver.plugins.life.census.sat.proof import ProofFolder
 
 _EACH_SIMULATED = 100_000  # boards; of a larger census, only one of each class is
 
 
 @dataclass(frozen=True)
 class Census:
-    """The boards of a search, by towers and then by `bits`."""
+    """The boards of a search, by towers and then by `bits`. Iterating over it gives them."""
 
     search: Search
     boards: Sequence[Board]
@@ -39,18 +42,29 @@ class Census:
     timed_out: bool = False
     conflict: Conflict | None = None
     """Why, where it is proven that there are none."""
+    objects: bool = field(default=False, kw_only=True)
+    """Whether each board stands for an object, in all its phases, places and orientations."""
+
+    def __iter__(self) -> Iterator[Board]:
+        return iter(self.boards)
 
     def _repr_html_(self) -> str:
-        from solver.plugins.life.pages.notebook import census_html
-
-        return census_html(self)
+        search, shown = self.search, self.boards[: most_shown(self.search.size)]
+        words = plural(len(self.boards), "object" if self.objects else "board")
+        words += f" on {format_size(search.size)} under {search.rule}"
+        if not self.complete:
+            words += ", and there may be more"
+        if len(shown) < len(self.boards):
+            words += f". These are the first {len(shown)}"
+        return figures_html([board_figure(board, side_px=SMALL_PX) for board in shown], f"{words}.")
 
 
 def enumerate_boards(
     search: Search | None = None,
     *,
-    engine: str = "sat",
+    engine: str | None = None,
     unique: bool = False,
+    objects: bool = False,
     limit: int | None = None,
     seed: int | None = None,
     timeout: float | None = None,
@@ -68,11 +82,13 @@ def enumerate_boards(
     >>> len(enumerate_boards(Search(size="3x3")).boards)
     10
     """
+    if not isinstance(search, Search | None):
+        raise InputError(f"{quoted(search)} is not a Search; solver.solve takes a search file")
     job = Job(
         search=search or Search(),
         engine=engine,
-        unique=unique,
-        limit=limit,
+        unique=truth_value("unique", unique),
+        limit=None if limit is None else whole_number("limit", limit),
         seed=seed,
         checkpoint=None if checkpoint is None else Path(checkpoint),
         scheduler=scheduler,
@@ -81,55 +97,100 @@ def enumerate_boards(
         progress=progress,
         note=note,
     )
-    _check(job)
+    folder = None if proof is None else Path(proof)
+    return take_census(job, objects=truth_value("objects", objects), proof=folder)
+
+
+def take_census(job: Job, *, objects: bool, proof: Path | None, explain: bool = True) -> Census:
+    """Check a job, and run it. Unless it is to `explain`, a conflict names every requirement."""
+    _check(job, objects)
     try:
-        return _census(job, find(job)) if proof is None else _proven(job, Path(proof))
+        if proof is None:
+            found, has_boards = _find(job, objects)
+        else:
+            from solver.plugins.life.census.sat.proof import ProofFolder
+
+            job, folder = replace(job, engine=job.engine or SAT), ProofFolder(proof, job.search)
+            found, has_boards = _find(job, objects)
+            try:
+                _prove(job, found, folder, objects)
+            except Stopped:
+                job.note(
+                    "note: the search ended, but the time ran out before its proof was written"
+                )
+                boards = Boards(job.search.size, found.bits)
+                return Census(job.search, boards, complete=False, timed_out=True, objects=objects)
+        boards = Boards(job.search.size, found.bits[: job.limit])
+        if len(boards) <= _EACH_SIMULATED:
+            verify(boards.bits, job.search, job.workers)
+        is_impossible = found.complete and not has_boards
+        return Census(
+            job.search,
+            boards,
+            complete=found.complete and len(boards) == len(found.bits),
+            timed_out=not found.complete and len(boards) != job.limit,
+            conflict=_conflict(job, found, explain) if is_impossible else None,
+            objects=objects,
+        )
     finally:
         job.stop.now()
 
 
-def _check(job: Job) -> None:
-    check_engine(job.engine)
+def _check(job: Job, objects: bool) -> None:
+    check_engine(job.engine, job.search)
+    if objects:
+        from solver.plugins.life.census.objects import check_objects
+
+        check_objects(job.search)
+    check_board_limit(job.limit)
     limit, seed = argument("limit"), argument("seed")
-    if job.limit is not None and job.limit < 1:
-        raise InputError(f"{limit} must be at least 1, not {job.limit}")
     if job.seed is not None and job.limit is None:
         raise InputError(f"{seed} picks a few boards; say how many with {limit}")
     if job.seed is not None and (job.checkpoint or job.scheduler) is not None:
         unused = f"{argument('checkpoint')} or {argument('scheduler')}"
-        raise InputError(f"{seed} takes no census, so it has no use for {unused}")
+        raise InputError(f"{seed} picks a few boards on one thread, so it cannot use {unused}")
 
 
-def _census(job: Job, found: Found) -> Census:
-    search, boards = job.search, Boards(job.search.size, found.bits[: job.limit])
-    if len(boards) <= _EACH_SIMULATED:
-        verify(boards.bits, search, job.workers)
-    if found.complete and not boards:
-        from solver.plugins.life.census.sat.conflict import find_conflict
-
-        return Census(search, boards, complete=True, conflict=find_conflict(search, job.stop))
-    timed_out = not found.complete and len(boards) != job.limit
-    return Census(search, boards, found.complete and len(boards) == len(found.bits), timed_out)
+def check_board_limit(limit: int | None) -> None:
+    if limit is not None and limit < 1:
+        raise InputError(f"{argument('limit')} must be at least 1, not {limit}")
 
 
-def _proven(job: Job, path: Path) -> Census:
-    from solver.plugins.life.census.sat.proof import ProofFolder
+def _find(job: Job, objects: bool) -> tuple[Found, bool]:
+    """Return the boards or the objects, and whether any board was found to meet the search."""
+    if objects:
+        from solver.plugins.life.census.objects import find_objects
 
-    search, folder = job.search, ProofFolder(path, job.search)
-    bits, complete = found = find(job)
-    if not complete or len(bits[: job.limit]) < len(bits):
+        return find_objects(job)
+    found = find(job)
+    return found, len(found.bits) > 0
+
+
+def _conflict(job: Job, found: Found, explain: bool) -> Conflict:
+    from solver.plugins.life.census.sat.conflict import Conflict, find_conflict
+
+    if explain:
+        return find_conflict(job.search, job.stop, found.effort)
+    labels = [requirement.label for requirement in requirements(job.search)]
+    return Conflict(tuple(reversed(labels)), minimal=len(labels) == 1)
+
+
+def _prove(job: Job, found: Found, folder: ProofFolder, objects: bool) -> None:
+    """Write the proof of a whole answer, and check that it is of the same boards."""
+    search, bits = job.search, found.bits
+    if not found.complete or len(bits[: job.limit]) < len(bits):
         job.note("note: no proof is written, since there may be more boards")
-        return _census(job, found)
+        return
     most = int(bits[0]).bit_count() if search.fewest and len(bits) else search.towers[1]
-    try:
-        ruled_out = folder.write(most, job.stop, job.workers, job.progress)
-    except Stopped:
-        job.note("note: the search ended, but the time ran out before its proof was written")
-        return Census(search, Boards(search.size, bits), complete=False, timed_out=True)
-    if not np.array_equal(_classes(bits.tolist(), search), _classes(ruled_out, search)):
+    ruled_out = folder.write(most, job.stop, job.workers, job.progress)
+    proven = arrays.as_bits(ruled_out, cell_count(search))
+    if _names(bits, search, objects) != _names(proven, search, objects):
         raise SolverError("the proof is of other boards, so the search has a bug; please report it")
-    return _census(job, found)
 
 
-def _classes(boards: list[int], search: Search) -> Bits:
-    return arrays.distinct(class_names(arrays.as_bits(boards, cell_count(search)), search))
+def _names(bits: Bits, search: Search, objects: bool) -> Set[object]:
+    if objects:
+        from solver.plugins.life.census.objects import object_names
+
+        return object_names(bits, search)
+    return set(class_names(bits, search).tolist())

@@ -27,6 +27,12 @@ def origins(search: Search) -> Origins:
     return _origins(search, search.transform or "none", search.shift or (0, 0))
 
 
+@lru_cache(maxsize=64)
+def destinations(sources: Origins) -> dict[int, int]:
+    """Invert a map: give the later cell for each cell of generation 0 that stays on the table."""
+    return dict(sorted((source, cell) for cell, source in enumerate(sources) if source is not None))
+
+
 def travel(search: Search) -> tuple[Fraction, Fraction]:
     """Return the rows down and columns right that a board travels in a period, on average.
 

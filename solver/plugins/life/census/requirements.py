@@ -11,7 +11,7 @@ from itertools import pairwise, product, starmap
 from typing import Any, Protocol
 
 from solver.plugins.life.board import Cell, Size, block_at, index_at
-from solver.plugins.life.census.periods import Origins, early_returns, origins
+from solver.plugins.life.census.periods import Origins, destinations, early_returns, origins
 from solver.plugins.life.census.search import Pin, Search, cell_count, pin_masks, tower_counts
 from solver.plugins.life.regulations import format_towers
 from solver.plugins.life.rule import transition_table
@@ -187,10 +187,10 @@ def _overlaid(
     sources: Origins, start: Sequence[Truth], later: Sequence[Truth]
 ) -> tuple[list[tuple[Truth, Truth]], list[Truth]]:
     """Lay the start over a later board. Return the cells that meet, and those that meet none."""
-    ends = {source: cell for cell, source in enumerate(sources) if source is not None}
+    ends = destinations(sources)
     unmet = [start[cell] for cell in range(len(start)) if cell not in ends]
     unmet += [later[cell] for cell, source in enumerate(sources) if source is None]
-    return [(start[cell], later[end]) for cell, end in sorted(ends.items())], unmet
+    return [(start[cell], later[end]) for cell, end in ends.items()], unmet
 
 
 def _commutes(maps: Iterable[Origins], symmetry: Permutation) -> bool:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from solver.core.errors import InputError, argument, prefixing, quoted, suggestion
 from solver.core.protocol import Answer, Option, Outcome, Request
 from solver.core.reading.documents import as_integer, as_number
+from solver.core.stopping import Stop
+from solver.core.workers import worker_count
 from solver.plugins.life.census.search import Search, search_keys
 
 if TYPE_CHECKING:
@@ -20,12 +23,13 @@ OPTIONS = {
     option.name: option
     for option in (
         Option("unique", "Keep one board of each symmetry class."),
+        Option("objects", "List each periodic object once, whatever its phase or place."),
         Option("count", "Print only the number of boards."),
         Option("limit", "Stop after this many boards.", "N"),
         Option("seed", "With --limit, pick varied boards by SAT from this seed.", "N"),
         Option("timeout", "Stop after this long, with the boards found so far.", "SECONDS"),
         Option("jobs", "Workers; one for each core by default.", "N"),
-        Option("engine", "How to search; sat by default.", "sat|sweep"),
+        Option("engine", "How to search; by default, the search chooses.", "sat|sweep|backtrack"),
         Option("format", "How to write the boards; text by default.", "text|jsonl|csv|rle"),
         Option("checkpoint", "Keep progress in this file, and go on from it.", "PATH"),
         Option("scheduler", "Search on the Dask cluster at this address.", "ADDRESS"),
@@ -71,6 +75,26 @@ class Clauses:
         return {"search": search_keys(self.search), "dimacs": "".join(self.render())}
 
 
+def check_options(options: Mapping[str, str]) -> None:
+    """Refuse any value that no search could take. Heavy modules load only to judge an option."""
+    _parsed(options, "seed", as_integer)
+    Stop(_parsed(options, "timeout", as_number))
+    worker_count(_parsed(options, "jobs", as_integer))
+    if "limit" in options:
+        from solver.plugins.life.census.enumeration import check_board_limit
+
+        check_board_limit(_parsed(options, "limit", as_integer))
+    if "engine" in options:
+        from solver.plugins.life.census.engines import check_engine
+
+        check_engine(options["engine"].lower())
+    if "format" in options:
+        from solver.plugins.life.formats.records import FORMATS
+
+        if (form := options["format"].lower()) not in FORMATS:
+            raise InputError(f"unknown format {quoted(form)}; {suggestion(form, FORMATS)}")
+
+
 def answer_search(
     search: Search, request: Request, *, from_file: bool = True
 ) -> Answer[Listing | Clauses]:
@@ -80,30 +104,30 @@ def answer_search(
             asked, spare = argument("dimacs"), argument(others[0])
             raise InputError(f"{asked} writes the clauses and does not search, so drop {spare}")
         return Answer(Clauses(search))
-    from solver.plugins.life.census.enumeration import enumerate_boards
-    from solver.plugins.life.formats.records import FORMATS, headline
+    from solver.plugins.life.census.enumeration import take_census
+    from solver.plugins.life.census.strategy import Job
+    from solver.plugins.life.formats.records import headline
 
-    form = options.get("format", "text").lower()
-    if form not in FORMATS:
-        raise InputError(f"unknown format {quoted(form)}; {suggestion(form, FORMATS)}")
-    form = "count" if "count" in options else form
-    census = enumerate_boards(
-        search,
-        engine=options.get("engine", "sat").lower(),
+    check_options(options)
+    form = "count" if "count" in options else options.get("format", "text").lower()
+    job = Job(
+        search=search,
+        engine=_parsed(options, "engine", str.lower),
         unique="unique" in options,
         limit=_parsed(options, "limit", as_integer),
         seed=_parsed(options, "seed", as_integer),
-        timeout=_parsed(options, "timeout", as_number),
-        jobs=_parsed(options, "jobs", as_integer),
-        checkpoint=options.get("checkpoint"),
+        checkpoint=_parsed(options, "checkpoint", Path),
         scheduler=options.get("scheduler"),
-        proof=options.get("proof"),
+        stop=Stop(_parsed(options, "timeout", as_number)),
+        workers=worker_count(_parsed(options, "jobs", as_integer)),
         progress=request.progress,
         note=request.note,
     )
+    proof = _parsed(options, "proof", Path)
+    census = take_census(job, objects="objects" in options, proof=proof, explain=form != "count")
     outcome = _outcome(census)
     if census.timed_out or (outcome is not Outcome.SOLVED and form != "text"):
-        remark = headline(census)
+        remark = headline(census, with_reason=form != "count")
         if census.timed_out and "checkpoint" in options:
             remark += " The same command goes on from here."
         request.note(remark)

@@ -17,9 +17,7 @@ from solver.plugins.life.census.enumeration import Census
 from solver.plugins.life.census.search import cell_count, played_under, search_keys
 from solver.plugins.life.census.simulation import evolve
 from solver.plugins.life.formats.boards.rle import write_rle
-from solver.plugins.life.regulations import (
-    recorded,
-)
+from solver.plugins.life.regulations import recorded
 from solver.plugins.life.scoring import perfect_score_of
 from solver.plugins.life.text import boards_across
 
@@ -29,19 +27,26 @@ _TABLES = {"walls": "{}", "plane": "{} of the plane", "torus": "the {} torus"}
 _score = lru_cache(maxsize=2**16)(perfect_score_of)
 
 
-def headline(census: Census) -> str:
-    search = census.search
-    found = plural(len(census.boards), "board") if census.boards else "No boards"
+def headline(census: Census, *, with_reason: bool = True) -> str:
+    """Say what was found. Where there is nothing, a second line gives the reason."""
+    search, noun = census.search, "object" if census.objects else "board"
+    found = plural(len(census.boards), noun) if census.boards else f"No {noun}s"
     where = f"on {_TABLES[search.edges].format(format_size(search.size))} under {search.rule}"
-    if census.conflict:
-        from solver.plugins.life.census.sat.conflict import explain
-
-        return f"No boards {where}: this is proven.\n{explain(census.conflict, search)}"
     if census.timed_out:
         return f"Incomplete: {found.lower()} found {where} before the time limit."
+    if not census.boards:
+        return f"{found} {where}: this is proven." + (f"\n{_reason(census)}" if with_reason else "")
     if search.fewest:
         where += f", with the fewest towers, {census.boards[0].towers}"
     return f"{found} {where}{'' if census.complete else '; there may be more'}."
+
+
+def _reason(census: Census) -> str:
+    if census.conflict is None:
+        return "Each board that meets the search is empty, or is several things side by side."
+    from solver.plugins.life.census.sat.conflict import explain
+
+    return explain(census.conflict, census.search)
 
 
 def census_json(census: Census, *, count_only: bool = False) -> dict[str, object]:
@@ -57,6 +62,7 @@ def census_json(census: Census, *, count_only: bool = False) -> dict[str, object
     if census.conflict:
         result["conflict"] = list(census.conflict.requirements)
         result["minimal"] = census.conflict.minimal
+    if census.complete and not census.boards:
         result["reason"] = headline(census).replace("\n", " ")
     return result
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from solver import InputError, Search, enumerate_boards
-from solver.plugins.life.census import checkpoint, forecast
+from solver.plugins.life.census import checkpoint, runner
 from tests.commands import FIXTURES, SOLVER, refusal, solver
 from tests.plugins.life.census.test_beyond import ancestors
 
@@ -133,14 +133,14 @@ def test_a_census_on_the_slower_engine_says_so():
 
 
 def test_a_forecast_follows_the_measured_pace():
-    assert forecast.forecast(0.5, 0.25, 10) is None
-    assert "has about 5 minutes to go" in forecast.forecast(0.25, 0.025, 10)
-    assert "has about 32 years to go\nAsk for" in forecast.forecast(1e-8, 1e-8, 10)
-    assert "not in sight" in forecast.forecast(0.5, 0, 30)
+    assert runner.forecast(0.5, 0.25, 10) is None
+    assert "has about 5 minutes to go" in runner.forecast(0.25, 0.025, 10)
+    assert "has about 32 years to go\nAsk for" in runner.forecast(1e-8, 1e-8, 10)
+    assert "not in sight" in runner.forecast(0.5, 0, 30)
 
 
 def test_a_hopeless_census_is_measured_and_not_refused(monkeypatch):
-    monkeypatch.setattr(forecast, "_FIRST_SECONDS", 0.01)
+    monkeypatch.setattr(runner, "_FIRST_SECONDS", 0.01)
     notes = []
 
     def hear(done, total):

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -67,7 +68,7 @@ def test_a_proof_holds_and_needs_its_boards(name, in_cubes, tmp_path, monkeypatc
 def test_a_census_that_misses_a_class_gets_no_proof(tmp_path, monkeypatch):
     find = enumeration.find
     monkeypatch.setattr(
-        enumeration, "find", lambda job: find(job)._replace(bits=find(job).bits[2:])
+        enumeration, "find", lambda job: replace(find(job), bits=find(job).bits[2:])
     )
     with pytest.raises(SolverError, match="bug"):
         enumerate_boards(SEARCHES["a census"], proof=tmp_path)

@@ -1,4 +1,4 @@
-"""Life as clauses. docs/searching.md says which choices matter, and by how much.
+"""Life as clauses. docs/engines.md says which choices matter, and by how much.
 
 A cell's 3×3 block is summed from rows of three, so that neighbouring cells share their adders.
 The blocks at every third row and column tile the table, so the same adders give the population.
@@ -27,6 +27,7 @@ from solver.plugins.life.census.requirements import (
 from solver.plugins.life.census.sat.transition_table import arrangement_clauses, sum_clauses
 from solver.plugins.life.census.search import Search, cell_count, pin_masks
 from solver.plugins.life.rule import is_totalistic, transition_table
+from solver.plugins.life.symmetry import Permutation
 
 _PIVOT_GENERATION = 3
 _LEADER_CELLS = 36  # later cells all but never break a tie
@@ -96,11 +97,12 @@ class Encoding(Formula):
             self.require(a, -b)
             self.require(-a, b)
 
-    def break_symmetry(self) -> None:
-        """Keep at least one board of each class. The caller completes the classes."""
+    def break_symmetry(self, symmetries: Sequence[Permutation] | None = None) -> None:
+        """Keep at least one board of each class under these symmetries, or all of the search's."""
         search = self._search
         order = centre_outwards(search.size)[:_LEADER_CELLS]
-        require_leader(self, self.boards[pivot(search)], kept_symmetries(search), order)
+        broken = kept_symmetries(search) if symmetries is None else symmetries
+        require_leader(self, self.boards[pivot(search)], broken, order)
 
     def as_dimacs(self, title: str) -> Iterator[str]:
         cols = self._search.size[1]

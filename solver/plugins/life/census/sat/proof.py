@@ -37,6 +37,7 @@ class ProofFolder:
             if path.exists() and not path.is_dir():
                 raise InputError("a proof needs a folder, and this is a file", file=str(path))
             path.mkdir(parents=True, exist_ok=True)
+            self._draft_folder().cleanup()  # this fails if the folder cannot be written
             for file in sorted([*path.glob("*.cnf"), *path.glob("*.drat")]):
                 if not self._is_ours(file.with_suffix(".cnf")):
                     cause = f"it holds {file.name}, which is not of this search; name a new folder"
@@ -51,10 +52,7 @@ class ProofFolder:
         blocks = (by_candidates if is_plain(search) else evenly)(search)
         blocks.sort(key=lambda block: -block.candidates)
         found: dict[int, list[int]] = {}
-        with (
-            reporting(self._path),
-            tempfile.TemporaryDirectory(".part", ".", self._path, True) as drafts,
-        ):
+        with reporting(self._path), self._draft_folder() as drafts:
 
             def prove(number: int) -> list[int]:
                 return self._prove(search, blocks[number], Path(drafts), stop)
@@ -67,6 +65,11 @@ class ProofFolder:
             for draft in sorted(Path(drafts).iterdir()):
                 draft.replace(self._path / draft.name)
         return [board for boards in found.values() for board in boards]
+
+    def _draft_folder(self) -> "tempfile.TemporaryDirectory[str]":
+        return tempfile.TemporaryDirectory(
+            prefix=".", suffix=".part", dir=self._path, ignore_cleanup_errors=True
+        )
 
     def _prove(self, whole: Search, block: Block[Share], folder: Path, stop: Stop) -> list[int]:
         towers, depth = block.detail
