@@ -155,7 +155,7 @@ def test_a_round_that_overruns_gets_a_notice_and_a_mark_on_the_slider(watched, p
 
 
 def test_a_finger_can_hit_a_beeps_mark(watched):
-    page = watched(plan_round(BLINKER))
+    page = watched(plan_round(BOARD))
     page.set_viewport_size(PHONE)
     boxes = [mark.bounding_box() for mark in page.locator(".slider button").all()]
     assert min(min(box["width"], box["height"]) for box in boxes) >= 32
