@@ -105,7 +105,7 @@ def _invoke(arguments: list[str]) -> int:
 
 
 def _expanded(arguments: list[str]) -> list[str]:
-    """Windows shells leave `*.toml` for the program to expand."""
+    """Expand `*.toml` on Windows, whose shells leave that to the program."""
     if os.name != "nt":
         return arguments
     from glob import glob
@@ -125,6 +125,7 @@ def _report_usage(error: typer.TyperException) -> int:
 
 
 def build_app() -> typer.Typer:
+    """Build the command line from the core commands and each plugin's own."""
     app = command_group(
         "Exact solvers for grid puzzles, and for a Game of Life robot competition.",
         "solver life enumerate",
@@ -182,7 +183,7 @@ def _options(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version."),
     ] = False,
 ) -> None:
-    """The options that come before any command."""
+    """Declare the options that come before any command."""
 
 
 def solve(

@@ -103,7 +103,7 @@ class Solved:
         return clipped(str(self))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        """The pictures that the plugin's value offers to a notebook."""
+        """Return the pictures that the plugin's value offers to a notebook."""
         bundle = {}
         for name, media in ("png", "image/png"), ("svg", "image/svg+xml"), ("html", "text/html"):
             draw = getattr(self._answer.value, f"_repr_{name}_", None)

@@ -44,7 +44,7 @@ def command_group(summary: str | None = None, *example_lines: str) -> typer.Type
 
 
 def examples(*lines: str) -> str:
-    """An `epilog` for `--help`. The backspace stops the lines from being wrapped."""
+    """Return an `epilog` for `--help`. The backspace stops the lines from being wrapped."""
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
 
 
@@ -107,6 +107,7 @@ def deliver(
 def printed(
     plugin: AnyPlugin, answer: Answer[Any], *, as_json: bool, file: str | None = None
 ) -> Content:
+    """Return what a command prints for an answer. `file` names its input, among several."""
     if not as_json:
         return plugin.render(answer.value)
     result = envelope(plugin.name, plugin.to_json(answer.value), answer.outcome.status)
@@ -123,7 +124,7 @@ def run(
     options: Mapping[str, str] | None = None,
     formats: Sequence[str] = TEXT,
 ) -> None:
-    """The whole of a plugin's own command, where it answers just as `solve` would."""
+    """Run a plugin's own command, so that it answers and exits just as `solve` would."""
     refuse_same_file(output, picture)
     with writing(output, formats) as put:
         answer = deliver(plugin, work, put, as_json=as_json, picture=picture, options=options)

@@ -43,6 +43,7 @@ class InputWarning(UserWarning):
 
 
 def warn(cause: str, *, file: str | None = None, line: int | None = None) -> None:
+    """Tell the user of an assumption. At a shell it is printed as a note."""
     warnings.warn(_placed(cause, file, line), InputWarning, stacklevel=2)
 
 
@@ -87,7 +88,10 @@ def arguments_as_flags() -> Iterator[None]:
 
 
 def argument(name: str, value: object = None) -> str:
-    """An argument as its reader writes it: `max_time=5` in Python, `--max-time 5` at a shell."""
+    """Return an argument's name as its user writes it.
+
+    That is `max_time=5` in Python, and `--max-time 5` at a shell.
+    """
     if _at_a_shell:
         flag = "--" + name.replace("_", "-")
         return flag if value is None or value is True else f"{flag} {value}"
@@ -95,13 +99,13 @@ def argument(name: str, value: object = None) -> str:
 
 
 def quoted(value: object) -> str:
-    """A piece of the user's input, short enough for a message."""
+    """Return a piece of the user's input in quotes, cut short enough for a message."""
     text = str(value)
     return f"'{text}'" if len(text) <= 40 else f"'{text[:37]}...'"
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown word: the nearest known one, or all of them."""
+    """Return advice on an unknown word: the nearest known one, or a list of them all."""
     from difflib import get_close_matches
 
     choices = list(known)

@@ -67,10 +67,10 @@ def writing(
         direct = path.exists() and not path.is_file()
         if not direct and target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(0, "the file is read-only")
-        draft = (
+        partial_file = (
             path if direct else target.with_name(f".{target.name[:80]}.{os.urandom(4).hex()}.part")
         )
-        stream = draft.open("wb" if direct else "xb")
+        stream = partial_file.open("wb" if direct else "xb")
     used = False
 
     def put(content: Content) -> None:
@@ -78,7 +78,7 @@ def writing(
         with reporting(path):
             if not used:  # again, since the work may have read more files
                 _refuse_input(path)
-                content = _suiting(path, content, is_declared=formats is not None)
+                content = _checked_against_name(path, content, is_declared=formats is not None)
             used = True
             stream.writelines(_encoded(content))
 
@@ -90,13 +90,13 @@ def writing(
                 os.fsync(stream.fileno())
                 stream.close()
                 if target.exists():
-                    shutil.copymode(target, draft)
-                draft.replace(target)
+                    shutil.copymode(target, partial_file)
+                partial_file.replace(target)
     finally:
         with suppress(OSError):  # closing retries the write that has just failed
             stream.close()
         if not direct:
-            draft.unlink(missing_ok=True)
+            partial_file.unlink(missing_ok=True)
 
 
 def json_line(value: object) -> str:
@@ -104,12 +104,12 @@ def json_line(value: object) -> str:
 
 
 def envelope(kind: str, result: Mapping[str, object], status: str = "solved") -> dict[str, object]:
-    """The object that `--json` prints."""
+    """Return the object that `--json` prints."""
     return {"format": FORMAT, "kind": kind, "status": status, "result": result}
 
 
-def _suiting(path: Path, content: Content, *, is_declared: bool) -> Content:
-    """The same content, once its first piece is seen to suit the file's name."""
+def _checked_against_name(path: Path, content: Content, *, is_declared: bool) -> Content:
+    """Return the same content, after checking that its first piece suits the file's name."""
     if isinstance(content, bytes):
         return content
     pieces = iter([content] if isinstance(content, str) else content)
@@ -146,6 +146,7 @@ def _encoded(content: Content) -> Iterable[bytes]:
 
 @contextmanager
 def reporting(place: object) -> Iterator[None]:
+    """Turn a failure to write into an error that names the place."""
     try:
         yield
     except BrokenPipeError:

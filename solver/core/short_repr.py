@@ -10,11 +10,12 @@ _MOST_LINES, _WIDEST_LINE = 40, 200
 
 
 def digits(number: int) -> str:
-    """A whole number in full. `str` refuses one of more than 4,300 digits."""
+    """Return all the digits of a whole number, which `str` refuses to do past 4,300."""
     return f"{Decimal(number):f}"
 
 
 def short_number(number: int) -> str:
+    """Return a number in full or, if it is long, in scientific notation."""
     if number < 10**18:
         return f"{number:,}"
     text = digits(number)
@@ -22,13 +23,13 @@ def short_number(number: int) -> str:
 
 
 def short_repr(record: Any) -> str:
-    """A dataclass's `repr`, with `...` for most of any field that is long."""
+    """Return a dataclass's `repr`, with `...` for most of any field that is long."""
     shown = (f"{f.name}={_short(getattr(record, f.name))}" for f in fields(record) if f.repr)
     return f"{type(record).__name__}({', '.join(shown)})"
 
 
 def clipped(text: str) -> str:
-    """The top left corner of a text."""
+    """Return the top left corner of a text."""
     lines = text.splitlines()
     kept = [
         line if len(line) <= _WIDEST_LINE else f"{line[:_WIDEST_LINE]} ..."
@@ -40,11 +41,11 @@ def clipped(text: str) -> str:
 
 
 def _short(value: object) -> str:
-    whole = _Abridger(items=_WHOLE_REPR // 3, characters=_WHOLE_REPR).repr(value)
-    return whole if len(whole) < _WHOLE_REPR else _Abridger(items=4, characters=40).repr(value)
+    whole = _ShortRepr(items=_WHOLE_REPR // 3, characters=_WHOLE_REPR).repr(value)
+    return whole if len(whole) < _WHOLE_REPR else _ShortRepr(items=4, characters=40).repr(value)
 
 
-class _Abridger(reprlib.Repr):
+class _ShortRepr(reprlib.Repr):
     def __init__(self, *, items: int, characters: int) -> None:
         super().__init__()
         self.maxlist = self.maxdict = items
@@ -60,7 +61,7 @@ class _Abridger(reprlib.Repr):
         return f"array({self.repr1(array[: self.maxlist + 1].tolist(), level)})"
 
     def repr_dict(self, table: dict[Any, Any], level: int) -> str:
-        """In its own order, where the base class would sort all of it."""
+        """Show a dict in its own order, where the base class would sort all of it."""
         pairs = zip(range(self.maxdict), table.items(), strict=False)
         shown = [f"{self.repr1(k, level - 1)}: {self.repr1(v, level - 1)}" for _, (k, v) in pairs]
         return "{" + ", ".join(shown if len(table) <= self.maxdict else [*shown, "..."]) + "}"

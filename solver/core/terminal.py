@@ -13,11 +13,11 @@ _QUIET_SECONDS = 0.3  # quick work shows no bar, and never pays for importing Ri
 
 
 def no_progress(done: float, total: float) -> None:
-    """The `Progress` that shows nothing."""
+    """Show nothing. This is the default `Progress`."""
 
 
 def printable(text: str) -> str:
-    """Text whose control characters are spelt out, so that it cannot steer a terminal."""
+    """Return text with its control characters spelt out, so that it cannot steer a terminal."""
     return "".join(
         char if char.isprintable() or char in _JOINERS else ascii(char)[1:-1] for char in text
     )
@@ -29,7 +29,7 @@ def say(message: str) -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
-    """A bar with the time left, shown on a terminal only."""
+    """Show a bar with the time left, if standard error is a terminal."""
     if not sys.stderr.isatty():
         yield no_progress
         return

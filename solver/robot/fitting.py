@@ -35,7 +35,7 @@ def fitted(profile: Profile, table: Table, spot: Pose) -> Profile:
 
 
 def _with_jaws_for(profile: Profile, table: Table) -> Profile:
-    """Jaws of no stated size keep their usual gap around a tower that is wider than usual."""
+    """Grow jaws of no stated size, to keep their usual gap around a wider tower."""
     wider_mm = table.tower_mm - USUAL_TOWER_MM
     if sets_jaws(profile) or wider_mm <= 0:
         return profile
@@ -44,7 +44,7 @@ def _with_jaws_for(profile: Profile, table: Table) -> Profile:
 
 
 def _room(profile: Profile, table: Table, spot: Pose) -> float:
-    """The default room shrinks to what the mat has, and grows to reach the competition's spot."""
+    """Return the room in mm. The default shrinks to the mat, and grows to reach the start spot."""
     if profile.table.room_mm != Surroundings.room_mm:
         return profile.table.room_mm
     room = min(Surroundings.room_mm, table.edge_mm)
@@ -80,7 +80,7 @@ def check_fit(profile: Profile, table: Table) -> None:
 
 
 def _check_view(sensors: Sensors, gripper: Gripper, table: Table) -> None:
-    """Lanes run along the lines and midway between them, and a sensor must be clear on both."""
+    """Refuse sensors that would ride on a line, whether the lane is on one or between two."""
     least = table.line_mm + 2 * _TRACKING_MARGIN_MM
     most = table.cell_mm - 2 * _TRACKING_MARGIN_MM
     if not least <= sensors.apart_mm <= most:

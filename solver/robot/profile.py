@@ -281,7 +281,7 @@ def _check_sensors(profile: Profile) -> None:
 
 
 def _check_scanner(profile: Profile) -> None:
-    """Routes keep the body clear of the towers, so the scanner must not stick out of it."""
+    """Refuse a scanner outside the body, since routes keep only the body clear of towers."""
     body, scanner = profile.body, profile.scanner
     if scanner is None:
         return

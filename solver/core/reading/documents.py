@@ -66,7 +66,7 @@ def read_json(source: Source) -> Any:
 
 
 def json_documents(source: Source, *, each: str = "line") -> Iterator[Source]:
-    """A file of one JSON object, or each object of a file that has one on every line."""
+    """Yield a file that is one JSON object, or each object of a file of JSON lines."""
     lines = [line for line in map(str.strip, source.lines) if line]
     if len(lines) > 1 and lines[0].endswith("}") and all(line.startswith("{") for line in lines):
         for number, line in enumerate(lines, 1):
@@ -76,7 +76,7 @@ def json_documents(source: Source, *, each: str = "line") -> Iterator[Source]:
 
 
 def normalise_key(key: str) -> str:
-    """A key in the one spelling by which it is looked up."""
+    """Return a key in the one spelling by which it is looked up."""
     return key.strip().lower().replace("-", "_")
 
 
@@ -111,7 +111,7 @@ class Fields:
         return self._values.get(key) is not None
 
     def get(self, key: str, convert: Callable[[Any], T], default: T | None = None) -> T:
-        """A value passed through `convert`, whose errors are given this key's name and line."""
+        """Return a value through `convert`, whose errors are given this key's name and line."""
         if key not in self:
             if default is None:
                 raise self._source.error(f"the key '{self._prefix}{key}' is missing")
@@ -132,11 +132,11 @@ class Fields:
         return self.get(key, as_boolean, default)
 
     def items(self, key: str, convert: Callable[[Any], T]) -> list[T]:
-        """A list, empty where the key is absent."""
+        """Return a list of converted items, which is empty where the key is absent."""
         return self.get(key, lambda value: [convert(item) for item in as_list(value)], [])
 
     def table(self, key: str, known: Collection[str]) -> "Fields":
-        """A table within this one, empty where the key is absent."""
+        """Return a table within this one, which is empty where the key is absent."""
         return Fields(
             self._values.get(key, {}), self._source, known, prefix=f"{self._prefix}{key}."
         )
@@ -161,7 +161,7 @@ class Fields:
             raise self.error("format", "formats count from 1")
 
     def _line_of(self, key: str) -> int | None:
-        """The key's line, where just one line sets it."""
+        """Return the key's line number, if just one line sets it."""
         pattern = rf"(?i)(?<![\w-]){re.escape(key[:100])}[\"']? *+[=:\]]"
         lines = [
             number
@@ -208,7 +208,7 @@ def as_list(value: object) -> list[Any]:
 
 
 def _checked_text(source: Source) -> str:
-    """The text, once it is known not to overwhelm a recursive parser."""
+    """Return the text, after checking that it will not overwhelm a recursive parser."""
     with error_location(source.name):
         check_limit(len(source.text), MAX_DOCUMENT_BYTES, "characters")
         bare = _STRING_OR_COMMENT.sub("s", source.text)

@@ -13,7 +13,7 @@ _EMPTY_CORNERS = ("", "Unnamed: 0")  # the second is what pandas calls the first
 
 
 def is_title(row: Row, width: int, is_cell: Callable[[str], bool]) -> bool:
-    """Whether a row above the data is a title or a header, and cannot be a damaged row."""
+    """Tell whether a row above the data is a title or a header, and not a damaged row."""
     cells = [cell for cell in row.cells if cell]
     if cells[-1].endswith(("=", ":")) and not is_cell(cells[0]):
         return True
@@ -31,7 +31,7 @@ def is_title(row: Row, width: int, is_cell: Callable[[str], bool]) -> bool:
 def label_columns(
     source: Source, header: Row, rows: Sequence[Row], is_cell: Callable[[str], bool]
 ) -> int:
-    """How many columns to pass over: pandas and R put labels under a header's empty corner."""
+    """Return how many leading columns hold labels, as pandas and R write them."""
     column = next(at for at, cell in enumerate(rows[0].cells) if cell)
     names = header.cells[: filled_width(header)]
     has_corner = len(names) > column + 1 and all(c in _EMPTY_CORNERS for c in names[: column + 1])
@@ -41,9 +41,11 @@ def label_columns(
     labels = [row.cells[column] if len(row.cells) > column else "" for row in rows]
     if not all(labels):
         return 0
-    is_numbered = names[0] == labels[0] and len(names) > 1 and _counts(names) and _counts(labels)
+    is_numbered = (
+        names[0] == labels[0] and len(names) > 1 and _is_numbering(names) and _is_numbering(labels)
+    )
     if has_corner:
-        is_named = is_title(header, 0, is_cell) and (len(names) > 1 or _counts(labels))
+        is_named = is_title(header, 0, is_cell) and (len(names) > 1 or _is_numbering(labels))
         return column + 1 if is_numbered or is_named else 0
     if filled_width(rows[0]) != len(names) + 1 or not (is_numbered or _are_names(names, is_cell)):
         return 0
@@ -52,7 +54,7 @@ def label_columns(
     is_aligned = top.startswith(" " * len(labels[0])) and len(top) == len(below)
     if is_aligned or (top.startswith('"') and below.startswith('"') and below.count('"') == 2):
         return column + 1
-    if not is_numbered and len(names) > 1 and len(labels) > 1 and _counts(labels):
+    if not is_numbered and len(names) > 1 and len(labels) > 1 and _is_numbering(labels):
         raise source.error(
             "this may be a title, or a header above numbered rows; "
             "start a title with '# ', or leave the rows' numbers out",
@@ -62,7 +64,7 @@ def label_columns(
 
 
 def filled_width(row: Row) -> int:
-    """Up to the last cell that is not blank. The row must have one."""
+    """Count the cells up to the last that is not blank. The row must have one."""
     return next(width for width in range(len(row.cells), 0, -1) if row.cells[width - 1])
 
 
@@ -72,7 +74,8 @@ def _are_names(cells: Sequence[str], is_cell: Callable[[str], bool]) -> bool:
     )
 
 
-def _counts(cells: Sequence[str]) -> bool:
+def _is_numbering(cells: Sequence[str]) -> bool:
+    """Tell whether the cells are consecutive numbers from 0 or 1."""
     first = int(cells[0] == "1")
     return all(cell == str(number) for number, cell in enumerate(cells, first))
 

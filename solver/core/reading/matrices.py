@@ -35,7 +35,7 @@ class Matrix:
 
 
 def read_matrix(source: Source) -> Matrix | None:
-    """The bracketed matrix in a file, or None where no line opens one."""
+    """Return the bracketed matrix in a file, or None where no line opens one."""
     if not any(bracket in source.text for bracket in _CLOSERS):
         return None
     text = _NUMPY_SCALAR.sub(r"\1", source.text)
@@ -65,7 +65,7 @@ def read_matrix(source: Source) -> Matrix | None:
 
 
 def _row_on_each_line(source: Source, text: str, first_line: int) -> Matrix:
-    """As Sage prints a matrix, and as a loop prints the rows of one."""
+    """Read a matrix with a bracketed row on each line, as Sage or a loop prints it."""
     rows, line = [], first_line
     for gap, cells in _ONE_ROW.findall(text.rstrip(", \t\n")):
         line += gap.count("\n")
@@ -75,7 +75,7 @@ def _row_on_each_line(source: Source, text: str, first_line: int) -> Matrix:
 
 
 def _inner_rows(source: Source, text: str, start: int, line: int) -> tuple[list[Row], int]:
-    """The rows at the second level of brackets, and where the outer bracket ends."""
+    """Return the rows at the second level of brackets, and where the outer bracket ends."""
     rows: list[Row] = []
     awaited: list[str] = []
     position, row_line = start, line

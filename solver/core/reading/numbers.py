@@ -13,7 +13,7 @@ _SIZE = re.compile(r"(\d{1,18})(?: *[x×*,] *(\d{1,18}))?", re.ASCII | re.IGNORE
 
 
 def is_number(text: str) -> bool:
-    """Whether the text is a number of any kind, whole or not."""
+    """Tell whether the text is a number of any kind, whole or not."""
     text = _tidy(text)
     return bool(_DECIMAL.fullmatch(text) or _GROUPED.fullmatch(text))
 
@@ -57,6 +57,7 @@ def parse_size(text: str) -> tuple[int, int]:
 
 
 def plural(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "1 board" or "1,200 boards"."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 

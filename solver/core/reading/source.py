@@ -143,7 +143,7 @@ def protect(path: str | os.PathLike[str]) -> None:
 
 @contextmanager
 def own_inputs() -> Iterator[None]:
-    """For one job among many in a process: only the files that it reads itself are protected."""
+    """Protect only the files that this block reads, for one job among many in a process."""
     earlier = set(_files_read)
     _files_read.clear()
     try:
@@ -159,7 +159,11 @@ def is_input(path: Path) -> bool:
 
 
 def _note_doubtful_encoding(source: Source) -> None:
-    """Said on reading, and so once: text is first decoded while plugins look at it in silence."""
+    """Warn if the encoding is a guess, or the one that was named looks wrong.
+
+    This is done on reading, because the text is first decoded while plugins look at the file, and
+    their warnings are silenced.
+    """
     if source.data.isascii() or (used := codecs.lookup(source.encoding).name).startswith("utf"):
         return
     if not source.saved_as:
@@ -177,7 +181,7 @@ def _read_file(path: Path) -> bytes:
 
 
 def _read_stream(stream: BinaryIO) -> bytes:
-    """A pipe has no size to check beforehand, so it is read until it passes the limit."""
+    """Read a pipe until it ends or passes the limit, since it has no size to check."""
     pieces = [stream.read(_PIECE)]
     while len(pieces[-1]) == _PIECE and len(pieces) * _PIECE <= MAX_FILE_BYTES:
         pieces.append(stream.read(_PIECE))

@@ -38,7 +38,7 @@ def without_margins(source: Source, rows: Sequence[Row], style: str) -> list[Row
 
 
 def note_stacked_grids(source: Source, rows: Sequence[Row]) -> None:
-    """Blocks of one height with blank lines between them may be several grids, as in a trace."""
+    """Warn if blank lines split the rows into equal blocks, which may be several grids."""
     starts = [
         at
         for at, (above, row) in enumerate(pairwise(rows), 1)
@@ -51,7 +51,7 @@ def note_stacked_grids(source: Source, rows: Sequence[Row]) -> None:
 
 
 def refuse_split_thousands(source: Source, rows: Sequence[Row]) -> None:
-    """Where spaces part the cells, one may also group the digits of a number."""
+    """Refuse a space that may either separate two cells or group one number's digits."""
     for row in rows:
         line = source.lines[row.line - 1]
         if _LEADING_ZERO.search(line) and (match := _SPLIT_THOUSANDS.search(line)):
@@ -59,10 +59,10 @@ def refuse_split_thousands(source: Source, rows: Sequence[Row]) -> None:
             raise source.error(f"{quoted(match[0])} may be one number or two; {advice}", row.line)
     if source.data.isascii():
         return
-    # A no-break space groups digits in many countries, and parts cells on some web pages.
+    # A no-break space groups digits in many countries, and separates cells on some web pages.
     groups = _AFTER_NO_BREAK_SPACE.findall(source.data.decode(source.encoding))
     if groups and all(len(digits) == 3 for digits in groups):
         raise source.error(
-            f"the space before {quoted(groups[0])} may group digits or part two cells; "
+            f"the space before {quoted(groups[0])} may group digits or separate two cells; "
             "write each number with digits alone"
         )

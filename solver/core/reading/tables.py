@@ -64,7 +64,7 @@ def read_table(source: Source, is_cell: Callable[[str], bool] = is_number) -> Sp
     numbered = [
         (number, line)
         for number, line in enumerate(source.lines, 1)
-        if not _is_remark(line, is_cell)
+        if not _is_comment(line, is_cell)
     ]
     style = _style_of([line for _, line in numbered if line.strip()])
     rows = [Row(number, _split(source, number, line, style)) for number, line in numbered]
@@ -113,8 +113,11 @@ def note_title(source: Source, line: int) -> None:
     warn(f"took {quoted(title)} for a title", file=source.name, line=line)
 
 
-def _is_remark(line: str, is_cell: Callable[[str], bool]) -> bool:
-    """A comment, or Excel's `sep=` line. Where `#` is a cell, only words make a comment."""
+def _is_comment(line: str, is_cell: Callable[[str], bool]) -> bool:
+    """Tell whether a line is a comment, or Excel's `sep=` line.
+
+    Where `#` is a cell, only words make a comment.
+    """
     if _COMMENT.match(line):
         return not is_cell("#") or any(not is_cell(word) for word in WORD.findall(line))
     return len(line) == 5 and line.lower().startswith("sep=")
@@ -122,6 +125,7 @@ def _is_remark(line: str, is_cell: Callable[[str], bool]) -> bool:
 
 def _style_of(lines: Sequence[str]) -> str:
     # A title may hold any punctuation, so only the last lines are asked.
+    """Return the key of `_DELIMITERS` for what separates the cells of these lines."""
     sample = [line for line in lines[-50:] if not WORD.search(line)] or lines[-1:]
     if not sample or _R_ROW.match(sample[-1]):
         return "spaces"
@@ -139,7 +143,7 @@ def _style_of(lines: Sequence[str]) -> str:
 
 
 def _are_padded(lines: Sequence[str]) -> bool:
-    """Whether a tab at either end may only indent or close these lines, whose cells spaces part."""
+    """Tell whether spaces separate the cells, so that tabs at the ends are only padding."""
     indents = {len(line) - len(line.lstrip("\t")) for line in lines}
     spaced = all(" " in line.strip() and not line.endswith("\t\t") for line in lines)
     return spaced and len(indents) == 1
@@ -181,6 +185,7 @@ def _join_octave_columns(source: Source, rows: list[Row]) -> list[Row]:
 
 
 def _below_headings(source: Source, rows: list[Row], is_cell: Callable[[str], bool]) -> list[Row]:
+    """Return the rows without the titles, the header and the labels, warning of each."""
     filled = [row for row in rows if any(row.cells)]
     last_title = 0
     for place, top in enumerate(filled[:-1], 1):

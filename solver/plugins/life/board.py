@@ -139,12 +139,12 @@ def format_size(size: Size) -> str:
 
 
 def moves_between(before: Board, after: Board) -> int:
-    """The towers to move: one for each newborn cell or each dying cell, whichever are more."""
+    """Count the towers to move: the newborn cells or the dying ones, whichever are more."""
     return max((after.bits & ~before.bits).bit_count(), (before.bits & ~after.bits).bit_count())
 
 
 def index_at(size: Size, row: int, col: int, *, torus: bool = False) -> int | None:
-    """The cell at a place that may lie past an edge. There is none there, unless the edges join."""
+    """Return a cell's index. Past an edge it is None, unless the edges join in a torus."""
     rows, cols = size
     if torus or (0 <= row < rows and 0 <= col < cols):
         return row % rows * cols + col % cols
@@ -152,13 +152,13 @@ def index_at(size: Size, row: int, col: int, *, torus: bool = False) -> int | No
 
 
 def block_at(size: Size, row: int, col: int, *, torus: bool = False) -> tuple[int | None, ...]:
-    """The cells that decide a place's next state, in the order of `BLOCK`."""
+    """Return the indices of a cell's 3×3 neighbourhood, in the order of `BLOCK`."""
     return tuple(index_at(size, row + down, col + right, torus=torus) for down, right in BLOCK)
 
 
 @cache
 def blocks(size: Size, *, torus: bool = False) -> tuple[tuple[int | None, ...], ...]:
-    """The block around each cell of a table."""
+    """Return the neighbourhood of each cell of a table, in reading order."""
     return tuple(block_at(size, *cell, torus=torus) for cell in product(*map(range, size)))
 
 
@@ -167,7 +167,10 @@ DEAD_MARKS = ".0-_·□○⬜"
 
 
 def split_rows(text: str, allowed: str) -> tuple[Size, dict[Cell, str]]:
-    """The marks of a picture in one string. Any usual mark counts as `#` or `.`."""
+    """Return the size and each cell's mark, for rows joined by `/`.
+
+    Any usual mark counts as `#` or `.`.
+    """
     rows = ["".join(row.split()) for row in text.strip().replace("\n", "/").split("/")]
     size = len(rows), len(rows[0])
     check_size(size)
@@ -184,7 +187,7 @@ def split_rows(text: str, allowed: str) -> tuple[Size, dict[Cell, str]]:
 
 
 def refuse_doubtful_marks(marks: str) -> None:
-    """Life uses O and * for a tower; noughts and crosses, and search programs, do not."""
+    """Refuse marks that mean a tower in Life, but something else to other programs."""
     if "*" in marks and ("0" in marks or "1" in marks):
         raise InputError("among 0 and 1, '*' may be a tower or an unknown cell; use # and . alone")
     live = set(marks.lower()) & set(LIVE_MARKS)

@@ -101,7 +101,7 @@ def as_size(size: Size | str) -> Size:
 
 
 def as_towers(towers: tuple[int, int] | int | str, size: Size) -> tuple[int, int]:
-    """The fewest and the most towers, which must be able to stand on a table of this size."""
+    """Return the fewest and the most towers. The fewest must fit on a table of this size."""
     if isinstance(towers, int | str):
         towers = parse_towers(str(towers))
     fewest, most = _pair(towers, "(fewest, most)")
@@ -141,7 +141,7 @@ def format_towers(towers: tuple[int, int]) -> str:
 
 
 def as_keys(regulations: Regulations) -> dict[str, Any]:
-    """Every regulation, as a file spells it."""
+    """Return every regulation, as a file spells it."""
     return vars(regulations) | {
         "size": format_size(regulations.size),
         "rule": str(regulations.rule),
@@ -151,7 +151,7 @@ def as_keys(regulations: Regulations) -> dict[str, Any]:
 
 
 def recorded(regulations: Regulations, *, beside: Sequence[str]) -> dict[str, Any]:
-    """The `regulations` key of a file that is written under them: those that are not the usual.
+    """Return the `regulations` key for an output file, which holds those that are not the usual.
 
     It is left out where the keys `beside` it, which the file shows anyway, say them all.
     """
@@ -224,7 +224,10 @@ def said(argument: T, otherwise: T) -> T:
 def in_force(
     regulations: Regulations | None, *, rule: Rule | str | None = None, size: Size | None = None
 ) -> Regulations:
-    """What holds for a board of this size. Without regulations, any size is played as usual."""
+    """Return the regulations for a board of this size and rule.
+
+    With none given, they are the competition's own on a table of that size.
+    """
     if regulations is None:
         regulations = amended(COMPETITION, size=size or COMPETITION.size)
     elif not isinstance(regulations, Regulations):
@@ -241,5 +244,5 @@ def in_force(
 
 @lru_cache(maxsize=64)
 def amended(regulations: Regulations, **changes: Any) -> Regulations:
-    """As `replace`, but cached, since every board of a long list asks for the same."""
+    """Do as `replace` does, but cached, since every board of a long list asks for the same."""
     return replace(regulations, **changes)

@@ -76,7 +76,7 @@ class Rule:
         )
 
     def step(self, board: Board) -> Board:
-        """The next generation. Cells off the board are dead, and are never born."""
+        """Return the next generation. Cells off the board are dead, and are never born."""
         bits, lives = 0, transition_table(self)
         for index, block in enumerate(blocks(board.size)):
             cells = ((place, cell) for place, cell in enumerate(block) if cell is not None)
@@ -84,7 +84,7 @@ class Rule:
         return Board(board.rows, board.cols, bits)
 
     def evolve(self, board: Board, generations: int) -> tuple[Board, ...]:
-        """Generation 0, which is the board itself, and that many more."""
+        """Return generation 0, which is the board itself, and that many more."""
         history = [board]
         for _ in range(generations):
             history.append(self.step(history[-1]))
@@ -110,7 +110,7 @@ def transition_table(rule: Rule) -> tuple[bool, ...]:
 
 
 def is_totalistic(rule: Rule) -> bool:
-    """Whether only the number of neighbours matters, and not their arrangement."""
+    """Tell whether only the number of neighbours matters, and not their arrangement."""
     return not any(isinstance(condition, str) for condition in rule.birth | rule.survival)
 
 
@@ -119,13 +119,13 @@ def as_rule(rule: Rule | str) -> Rule:
 
 
 def read_rule(value: object) -> Rule:
-    """The value of a file's `rule` key."""
+    """Read the value of a file's `rule` key."""
     return Rule.parse(as_text(value))
 
 
 @cache
 def _names() -> dict[int, str]:
-    """Hensel's name for each neighbourhood of one to seven neighbours."""
+    """Return Hensel's name for each neighbourhood of one to seven neighbours."""
     names, everyone = {}, 2 ** len(BLOCK) - 1 - CENTRE
     for name, drawing in _ARRANGEMENTS.items():
         steps = [BLOCK[3 * row + col] for row, col in Board.parse(drawing).cells]
@@ -168,7 +168,7 @@ def _check_repeated_counts(terms: set[tuple[str, str, str]]) -> None:
 
 
 def _in_fewest_terms(given: Iterable[Condition]) -> frozenset[Condition]:
-    """A count in place of all its arrangements, so that equal rules compare equal."""
+    """Put a count in place of all its arrangements, so that equal rules compare equal."""
     conditions = set(given)
     if not conditions <= {*range(9), *_names().values()}:
         raise InputError("a rule's neighbour counts run from 0 to 8")
@@ -179,7 +179,7 @@ def _in_fewest_terms(given: Iterable[Condition]) -> frozenset[Condition]:
 
 
 def _format_conditions(conditions: frozenset[Condition]) -> str:
-    """Each count with the letters that it has, or with those that it lacks if that is shorter."""
+    """Write each count with the letters that it has, or with those it lacks if that is shorter."""
     text = ""
     for count, letters in enumerate(_LETTERS):
         had = "".join(letter for letter in letters if f"{count}{letter}" in conditions)

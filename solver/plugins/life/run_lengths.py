@@ -32,7 +32,7 @@ def encoded(rows: Sequence[str]) -> str:
 
 
 def decoded(lines: Lines, marks: Mapping[str, bool], stated: _Pair) -> tuple[_Pair, list[_Pair]]:
-    """The size and the towers. A side that is stated as 0 is as long as what is written out."""
+    """Return the size and the towers. A side stated as 0 is as long as what is written out."""
     height, width = stated
     cells: list[_Pair] = []
     row = col = widest = 0
@@ -55,7 +55,7 @@ def decoded(lines: Lines, marks: Mapping[str, bool], stated: _Pair) -> tuple[_Pa
 
 
 def _runs(lines: Lines) -> Iterator[tuple[int | None, int, str]]:
-    """Each run's line, count and tag. An editor may have broken a line after a count."""
+    """Yield each run's line, count and tag. An editor may have broken a line after a count."""
     digits = ""
     for number, text in lines:
         text = digits + text

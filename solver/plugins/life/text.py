@@ -11,7 +11,7 @@ _GAP = "  "
 
 
 def side_by_side(boards: Sequence[Board], *captions: Sequence[str]) -> str:
-    """Boards in bands across the page. The first captions go above them, any others below."""
+    """Lay boards out across the page. The first captions go above them, any others below."""
     blocks = [
         [*labels[:1], *(" ".join(row) for row in str(board).split("/")), *labels[1:]]
         for board, *labels in zip(boards, *captions, strict=True)
@@ -20,7 +20,7 @@ def side_by_side(boards: Sequence[Board], *captions: Sequence[str]) -> str:
 
 
 def in_bands(blocks: Sequence[Sequence[str]]) -> str:
-    """Equally tall blocks of lines, as many across the page as fit."""
+    """Lay out equally tall blocks of lines, as many across the page as fit."""
     width = max(len(line) for block in blocks for line in block)
     across = boards_across(width)
     bands = (

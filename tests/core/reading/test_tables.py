@@ -141,7 +141,7 @@ def test_a_damaged_row_is_never_taken_for_a_title(first):
         ("1\t2\n\t\n3\t4", "line 2: a number is missing"),
         (",5,14\n8,0,4\n1,2,3", "line 1: a number is missing"),
         ("1\t2 3\n4\t5 6", "line 1: '2 3' is not a whole number"),
-        ("7\xa0250\n9\xa0100", "may group digits or part two cells"),
+        ("7\xa0250\n9\xa0100", "may group digits or separate two cells"),
         ("V1 V2\n1 7 7\n2 7 7", "line 1: this may be a title, or a header"),
         ("[1 2]\n\n[3 x]", "line 3: 'x'"),
         ("[1 2]\n[3 4", "line 2"),

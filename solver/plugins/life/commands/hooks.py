@@ -95,7 +95,7 @@ def _replay_all(entries: Sequence[Entry]) -> Answer[Reply]:
 
 
 def _guesses(source: Source) -> bool:
-    """Only a `kind` key, or a pattern format's own marks, make a file Life's for sure."""
+    """Tell whether the file has neither a `kind` key nor a pattern format's own marks."""
     return not (names_life(source) or is_pattern_file(source))
 
 

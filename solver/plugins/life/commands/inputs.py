@@ -56,7 +56,7 @@ class Inputs:
         return read_source(file, self._options.get("encoding"))
 
     def entries(self, texts: Sequence[str]) -> list[Entry]:
-        """Each text is rows joined by `/`, or a file: a board, a list, a draw or plans."""
+        """Read boards. Each text is rows joined by `/`, or a file of boards, a draw or plans."""
         entries: list[Entry] = []
         for text in texts:
             if names_a_file(text):
@@ -67,7 +67,7 @@ class Inputs:
         return entries
 
     def legal_entries(self) -> list[Entry]:
-        """Every legal start."""
+        """Return every legal start."""
         from solver.plugins.life.competition.starts import legal_starts
 
         with progress_bar("census") as progress:
@@ -85,7 +85,7 @@ class Inputs:
         return self.entries(texts) if texts else self.legal_entries()
 
     def robot(self, file: str | None, entries: Sequence[Entry] = ()) -> Profile:
-        """The profile that --robot names, or the default one, for playing these boards."""
+        """Return the profile that --robot names, or the default one, for playing these boards."""
         from solver.plugins.life.formats.plans import profile_in
         from solver.robot.profile import Profile, sets_start
 
@@ -102,7 +102,7 @@ class Inputs:
         return profile
 
     def refuse_changing_plans(self, entries: Sequence[Entry], *settings: object, done: str) -> None:
-        """A stored plan has its own robot and rule, so none of these `settings` may be given."""
+        """Refuse any of these `settings` for a stored plan, which has its own robot and rule."""
         placing = (self._options.get(name) for name in ("size", "rule", "at"))
         if any(each.stored for each in entries) and any([*settings, *placing]):
             raise InputError(f"a plan is {done} as it is; for other settings, plan it again first")
@@ -121,7 +121,7 @@ def refuse_mixed(entries: Sequence[Entry], *, excused: Sequence[str] = ()) -> No
 
 
 def checked_starts(entries: Sequence[Entry]) -> list[BoardCheck]:
-    """Boards that are to be refereed. One that is no legal start gets a warning."""
+    """Check boards that are to be refereed, and warn of each that is no legal start."""
     checks = [check_board(each.board, regulations=each.regulations) for each in entries]
     for number, check in enumerate(checks, 1):
         if not check.legal:

@@ -147,7 +147,7 @@ def gallery(
 
 
 def round_viewer(output: Path | None) -> Callable[..., str]:
-    """What shows a plan's replay in a file of this name: the page, or the moving picture."""
+    """Return the function that draws a round for this file name: a page, or a picture."""
     from solver.plugins.life.pages.watch import round_picture, watch_page
 
     refuse_other_format(output, ROUND_FORMATS, "or .svg for a moving picture")

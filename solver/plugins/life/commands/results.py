@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FileResult:
+    """An answer in both its forms: the text for people, and the `result` of `--json`."""
+
     text: str
     result: Mapping[str, object]
     remark: str | None = None
@@ -39,7 +41,7 @@ class FileResult:
 
 
 def together(answers: Sequence[Answer[FileResult]], key: str) -> Answer[FileResult]:
-    """One answer as it is. Several are listed under `key`, and end as the worst of them does."""
+    """Join answers under `key`, with the worst of their outcomes. One stays as it is."""
     if len(answers) == 1:
         return answers[0]
     text = "\n".join(each.value.text for each in answers)
@@ -48,6 +50,7 @@ def together(answers: Sequence[Answer[FileResult]], key: str) -> Answer[FileResu
 
 
 def checked(entry: Entry) -> Answer[FileResult]:
+    """Answer whether a board is a legal start."""
     check = check_board(entry.board, regulations=entry.regulations)
     result = {
         "board": str(check.board),
@@ -64,6 +67,7 @@ def checked(entry: Entry) -> Answer[FileResult]:
 
 
 def replayed(entries: Sequence[Entry]) -> list[Answer[FileResult]]:
+    """Replay each stored plan."""
     from solver.plugins.life.rounds import reports
 
     if not any(each.stored for each in entries):

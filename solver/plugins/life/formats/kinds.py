@@ -87,7 +87,7 @@ BOARD_COLUMN = re.compile(r'(?:^|[,;\t])[ "]*+board[ "]*+(?:[,;\t]|$)', re.IGNOR
 
 @lru_cache(maxsize=1)  # the recogniser, the parser and the reader each ask
 def kind_of(source: Source) -> Kind:
-    """A file that is no document and no list is taken for a board, whose reader may refuse it."""
+    """Return a file's kind. Any unknown text is taken for a board, whose reader may refuse it."""
     if (header := team_header(source)) and header.heads_runs:
         return Kind.RUNS
     if _REPORT.match(source.text):
@@ -122,7 +122,7 @@ def refuse_ambiguous(source: Source) -> None:
 
 
 def names_life(source: Source) -> bool:
-    """Whether a document's own `kind` says that it is Life's, even if it is misspelt after that."""
+    """Tell whether a document's own `kind` begins with "life", even if the rest is misspelt."""
     return _name(_document(source)).startswith("life")
 
 
@@ -135,7 +135,7 @@ def _name(document: Mapping[str, object]) -> str:
 
 
 def _document(source: Source) -> Mapping[str, object]:
-    """The top-level keys of a TOML or JSON file, or of the first of several lines of JSON."""
+    """Return the top-level keys of a TOML or JSON file, or of its first line of JSON."""
     head = source.text[:_LOOKED_AT]
     if (opening := _OPENING_KIND.match(head)) and opening[1].lower() != "life":
         return {"kind": opening[1]}  # that settles it, and the rest may be long
@@ -154,7 +154,7 @@ def _document(source: Source) -> Mapping[str, object]:
 
 
 def _lists_boards(source: Source) -> bool:
-    """Whether it holds two boards that are each written on one line, or one under a header."""
+    """Tell whether a text holds two boards on a line each, or one under a CSV header."""
     if HEADLINE.match(source.text):  # a census, as it is printed for people
         return True
     if "/" not in source.text:  # the search below is slow on a large grid of numbers

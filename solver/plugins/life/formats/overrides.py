@@ -26,7 +26,10 @@ class Overrides:
         return self.size or (self.regulations.size if self.regulations else None)
 
     def settle(self, stated: Mapping[str, Any], file: str | None = None) -> Regulations:
-        """The regulations for a file that states these. It may not contradict those given."""
+        """Return the regulations for a file that states these.
+
+        It may not contradict those given.
+        """
         forced = {key: value for key in ("size", "rule") if (value := getattr(self, key))}
         with error_location(file):
             settled = amended(self.regulations or COMPETITION, **{**stated, **forced})

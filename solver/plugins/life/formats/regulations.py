@@ -48,21 +48,21 @@ def parse_regulations(source: Source) -> Regulations:
 
 
 def stated_in(document: Fields) -> dict[str, Any]:
-    """Every regulation, where a document records them; else none."""
+    """Return every regulation, if a document records them, or else none."""
     if "regulations" not in document:
         return {}
     return dict(vars(_regulations(document.table("regulations", _KEYS))))
 
 
 def stated_by(record: object, source: Source) -> dict[str, Any]:
-    """As `stated_in`, for the value of a `regulations` key, or for JSON text that holds it."""
+    """Do as `stated_in` does, for the value of a `regulations` key or its JSON text."""
     if isinstance(record, str):
         record = read_json(text_source("regulations", record))
     return stated_in(Fields({"regulations": record}, source, ("regulations",)))
 
 
 def read_spot(document: Fields) -> dict[str, float]:
-    """The keys that a document's `start` gives."""
+    """Return the keys that a document's `start` gives."""
     spot = document.table("start", Pose._fields)
     return {key: spot.number(key) for key in Pose._fields if key in spot}
 

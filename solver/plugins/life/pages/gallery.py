@@ -27,7 +27,7 @@ class _Row(NamedTuple):
 
 
 def gallery_page(seconds: Mapping[Board, float | None], regulations: Regulations) -> str:
-    """`seconds` gives each board's time for a whole round, or None where there is no plan."""
+    """Return the page. `seconds` has each board's time for a whole round, or None for no plan."""
     times = {board: math.inf if time is None else time for board, time in seconds.items()}
     classes: dict[Board, list[Board]] = {}
     for board in sorted(times, key=lambda board: (times[board], board)):

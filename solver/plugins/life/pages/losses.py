@@ -18,7 +18,7 @@ class Loss(NamedTuple):
 
 
 def losses(expected: Sequence[Board], replay: Replay, points: int) -> list[Loss]:
-    """`expected` begins with the start board."""
+    """Return the points lost, by reason. `expected` begins with the start board."""
     best = (perfect_score(expected[: beep + 1], points) for beep in range(len(expected)))
     lost = {
         beep: after - before - replay.score.points[beep - 1]

@@ -20,7 +20,7 @@ class Layout(NamedTuple):
 
 
 def layout_of(regulations: Regulations) -> Layout:
-    """The fewest pages and then the largest cells."""
+    """Return the layout with the fewest pages and, among those, the largest cells."""
     rows, cols = regulations.size
     most = min(
         (_WIDTH - _BESIDE_A_GRID) / cols, (_FIRST_HEIGHT - _AROUND_TWO_GRIDS - 1) / (2 * rows)

@@ -27,7 +27,7 @@ class _Round(NamedTuple):
 def sheet_page(
     checks: Sequence[BoardCheck], *, robot: Profile, title: str, teams: Sequence[str]
 ) -> str:
-    """Each board is printed for each team, or once with no name."""
+    """Return the sheet, with each board printed for each team, or once with no name."""
     rounds, layout, teams = [], cache(layout_of), teams or [""]
     for number, check in enumerate(checks, 1):
         start = start_spot(robot, check.regulations.start)
@@ -41,7 +41,7 @@ def sheet_page(
 
 
 def _refuse_covered_tower(check: BoardCheck, robot: Profile, start: Pose) -> None:
-    """A start is square to the grid, so each part of the robot is too."""
+    """Refuse a start on a tower. The robot starts square to the grid, so boxes will do."""
     table = table_of(check.regulations)
     half = table.tower_mm / 2
     for box in robot.footprint():

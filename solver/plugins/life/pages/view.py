@@ -43,7 +43,7 @@ class View:
 
 
 def view_of(table: Table, robot: Profile, poses: Iterable[Pose]) -> View:
-    """A view that holds the walls, and the robot at each pose, unless it has left the mat."""
+    """Return a view that holds the walls, and the robot at each pose that is on the mat."""
     left, top, right, bottom = table.mat
     overhangs = [
         max(left - x, top - y, x - right, y - bottom)
@@ -57,7 +57,7 @@ def view_of(table: Table, robot: Profile, poses: Iterable[Pose]) -> View:
 
 
 def describe_spot(start: Pose) -> str:
-    """Where the middle of the axle goes, in words that a referee can follow with a ruler."""
+    """Say where the middle of the axle goes, in words that a referee can follow with a ruler."""
     offsets = [
         f"{abs(offset):g} mm {before if offset < 0 else after}"
         for offset, before, after in (

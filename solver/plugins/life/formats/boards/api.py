@@ -49,7 +49,7 @@ def read_board(
 
 
 def _is_document(text: str) -> bool:
-    """Whether it is what a file holds, and not a file's name or rows joined by `/`."""
+    """Tell whether text is a file's content, and not a file's name or rows joined by `/`."""
     return "\n" in text or (text.lstrip().startswith(("[", "{")) and not os.path.exists(text))  # noqa: PTH110
 
 

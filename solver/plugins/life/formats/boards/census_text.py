@@ -15,7 +15,7 @@ _ROW = re.compile(r"[#. ]++")
 
 
 def printed_boards(source: Source, headline: re.Match[str]) -> Iterator[tuple[int, str]]:
-    """Each board as rows joined by `/`, with the line of its first row."""
+    """Yield the line on which each board begins, and its rows joined by `/`."""
     rows, cols, count = int(headline["rows"]), max(int(headline["cols"]), 1), 0
     numbered = enumerate(map(str.strip, source.lines), 1)
     for is_band, lines in groupby(numbered, lambda each: bool(_ROW.fullmatch(each[1]))):

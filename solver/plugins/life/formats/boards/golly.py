@@ -1,14 +1,13 @@
-"""What Golly's formats share: how they name a rule. And those of them that we do not read."""
+"""How Golly's formats name a rule, and how to tell those of its formats that we do not read."""
 
 import re
 
-from solver.core.errors import InputError, argument, error_location, quoted
+from solver.core.errors import InputError, argument, quoted
 from solver.core.reading.source import Source
 from solver.plugins.life.formats.boards.pattern import NamedRule
 from solver.plugins.life.rule import Rule
 
 _PLANE = re.compile(r"P(\d{1,9})(?:,(\d{1,9}))?", re.IGNORECASE)
-_RULE_LINE = re.compile(r"#R(?:\s|\S*/)", re.IGNORECASE)
 _HISTORY = "history"  # as in LifeHistory: the same rule, with marks on some cells
 _UNREAD = {
     "Golly's macrocell format": r"\[M[12]\]",
@@ -21,7 +20,7 @@ _UNREAD = {
 
 
 def named_rule(text: str, line: int) -> NamedRule:
-    """A rule, and after a colon the grid that it runs on: `B3/S23:P5,5`."""
+    """Read a rule's name and, after a colon, the grid that it runs on: `B3/S23:P5,5`."""
     name, bounded, grid = "".join(text.split()).partition(":")
     if not bounded:
         return NamedRule(name, line)
@@ -52,19 +51,7 @@ def keeps_history(named: NamedRule | None) -> bool:
     return named is not None and named.name.lower().endswith(_HISTORY)
 
 
-def pc_life_rule(source: Source) -> NamedRule | None:
-    """In Life 1.05 and 1.06, `#N` stands for Conway's rule, and `#R` gives another."""
-    rule = None
-    for number, line in enumerate(map(str.strip, source.lines), 1):
-        if line.upper() == "#N":
-            rule = NamedRule("Life", number)
-        elif _RULE_LINE.match(line):
-            with error_location(source.name):
-                rule = named_rule(line[2:], number)
-    return rule
-
-
 def unread_format(source: Source) -> str | None:
-    """The name of a file's format, where it is one that we know and do not read."""
+    """Return the name of a file's format, if it is one that we know but do not read."""
     head = source.text[:1000].lstrip()
     return next((name for name, start in _UNREAD.items() if re.match(start, head)), None)

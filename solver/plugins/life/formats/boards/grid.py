@@ -49,7 +49,7 @@ def read_grid(source: Source, size: Size | None) -> Pattern:
         if plaintext:
             rows = _without_outer_blanks(source, rows, height)
         else:
-            rows = _settle_blank_lines(source, rows, height, is_known=bool(size))
+            rows = _resolve_blank_lines(source, rows, height, is_known=bool(size))
         check_limit(len(rows), MAX_BOARD_SIDE, "rows on a board")
         if _BLANK in marks and not size:
             _refuse_doubtful_margin(rows, width)
@@ -63,7 +63,7 @@ def read_grid(source: Source, size: Size | None) -> Pattern:
 
 
 def resembles_grid(source: Source) -> bool:
-    """Whether marks other than digits make up most of the file."""
+    """Tell whether cells' marks other than digits make up most of the file."""
     text = re.sub(r"[\s,;]", "", source.text[:10_000])
     return 2 * sum(mark in LIVE_MARKS + DEAD_MARKS and mark not in "01" for mark in text) > len(
         text
@@ -72,10 +72,10 @@ def resembles_grid(source: Source) -> bool:
 
 @lru_cache(maxsize=1024)
 def _is_cell(text: str) -> bool:
-    return set(_spelt_as_marks(text)) <= set(LIVE_MARKS + DEAD_MARKS + "/")
+    return set(_as_marks(text)) <= set(LIVE_MARKS + DEAD_MARKS + "/")
 
 
-def _spelt_as_marks(cell: str) -> str:
+def _as_marks(cell: str) -> str:
     return match[1] if (match := _DECIMAL.fullmatch(cell)) else _TRUTHS.get(cell.lower(), cell)
 
 
@@ -96,7 +96,7 @@ def _table_rows(source: Source) -> list[_Marks]:
     table = read_table(source, _is_cell)
     rows = table.rows
     listed = [Row(row.line, [cell]) for row in rows for cell in row.cells if table.style == "flat"]
-    if listed and all(len(_spelt_as_marks(row.cells[0])) > 1 for row in listed):
+    if listed and all(len(_as_marks(row.cells[0])) > 1 for row in listed):
         rows = listed  # a list of strings
     if len(joined := [row for row in rows if any("/" in cell[1:-1] for cell in row.cells)]) > 1:
         raise source.error("a second board starts here; keep one board in a file", joined[1].line)
@@ -113,7 +113,7 @@ def _table_rows(source: Source) -> list[_Marks]:
 def _row_text(source: Source, row: Row, style: str) -> str:
     if row.cells == [""]:
         return ""
-    cells = [_spelt_as_marks(cell) or _BLANK for cell in row.cells]
+    cells = [_as_marks(cell) or _BLANK for cell in row.cells]
     if sum(cell != _BLANK for cell in cells) > 1:
         for cell in cells:
             if len(cell) > 1 and (style != "spaces" or cell.isdigit()):
@@ -136,7 +136,7 @@ def _not_a_mark(text: str) -> str:
 
 
 def _without_blank_cells(source: Source, rows: list[_Marks]) -> list[_Marks]:
-    """Where empty cells have a mark of their own, blank ones can only be a margin."""
+    """Drop a margin of blank cells. Where empty cells have a mark, no other may be blank."""
     indents = [len(row.text) - len(row.text.lstrip()) for row in rows if row.text.strip()]
     trimmed = [_Marks(row.line, row.text[min(indents) :].rstrip()) for row in rows]
     for row in trimmed:
@@ -157,7 +157,7 @@ def _common_width(source: Source, rows: list[_Marks]) -> int:
 
 
 def _without_outer_blanks(source: Source, rows: list[_Marks], height: int) -> list[_Marks]:
-    """In Life's plain text every line is a row, except blank ones around a whole table."""
+    """Drop the blank lines around a whole table. In Life's plain text any other is a row."""
     drawn = [index for index, row in enumerate(rows) if row.text]
     first, last = drawn[0], drawn[-1]
     if first and last + 1 - first == height:
@@ -166,10 +166,10 @@ def _without_outer_blanks(source: Source, rows: list[_Marks], height: int) -> li
     return rows[: max(last + 1, height)]
 
 
-def _settle_blank_lines(
+def _resolve_blank_lines(
     source: Source, rows: list[_Marks], height: int, *, is_known: bool
 ) -> list[_Marks]:
-    """A blank line is an empty row where the board needs one, and otherwise only spacing."""
+    """Keep blank lines as empty rows where the board needs them, and otherwise drop them."""
     drawn = [index for index, row in enumerate(rows) if row.text]
     inner = rows[drawn[0] : drawn[-1] + 1]
     blanks = [row for row in inner if not row.text]
@@ -195,7 +195,7 @@ def _note_spacing(source: Source, blank: _Marks) -> None:
 
 
 def _refuse_spaces_for_cells(source: Source, rows: list[_Marks]) -> None:
-    """Where no mark stands for an empty cell, the spaces that were dropped may have done so."""
+    """Refuse spaces in a grid that has no mark for an empty cell, since they may be cells."""
     if any(set(row.text) & set(DEAD_MARKS) for row in rows):
         return
     lines = [source.lines[row.line - 1].rstrip() for row in rows if row.text]
@@ -205,7 +205,7 @@ def _refuse_spaces_for_cells(source: Source, rows: list[_Marks]) -> None:
 
 
 def _refuse_doubtful_margin(rows: list[_Marks], width: int) -> None:
-    """A spreadsheet saves the empty cells around a board just as it saves those within it."""
+    """Refuse an oblong sheet with an empty edge, which may be a margin or part of the board."""
     edges = [rows[0].text, rows[-1].text]
     if width > len(rows):
         edges = ["".join(row.text[col : col + 1] for row in rows) for col in (0, width - 1)]

@@ -53,7 +53,7 @@ def listed_boards(source: Source) -> BoardList:
 
 
 def from_document(data: object, source: Source) -> BoardList:
-    """The boards under the key `boards`, as a draw has them."""
+    """Read the boards under the key `boards`, as a draw has them."""
     fields = Fields(data, source, _KEYS)
     entries = fields.items("boards", lambda entry: entry)
     check_limit(len(entries), MAX_LISTED_BOARDS, "boards in a list")
@@ -99,7 +99,7 @@ def _from_printed(source: Source, headline: re.Match[str]) -> BoardList:
 
 
 def _from_records(records: Iterable[tuple[int, object]], source: Source) -> BoardList:
-    """Each is a board, a row of a CSV file, or a line of JSON."""
+    """Read numbered records, each a board's text, a row of a CSV file, or a line of JSON."""
     boards: list[Board] = []
     stated: dict[str, Any] = {}
     read: set[str] = set()
@@ -109,8 +109,8 @@ def _from_records(records: Iterable[tuple[int, object]], source: Source) -> Boar
                 entry = _record(read_json(entry))
             boards.append(_board(entry))
             check_limit(len(boards), MAX_LISTED_BOARDS, "boards in a list")
-            if isinstance(entry, Mapping) and (said := _said(entry)) not in read:
-                read.add(said)
+            if isinstance(entry, Mapping) and (keys := _stated_keys(entry)) not in read:
+                read.add(keys)
                 for key, value in _stated(entry, source).items():
                     if stated.setdefault(key, value) != value:
                         raise InputError(
@@ -122,19 +122,20 @@ def _from_records(records: Iterable[tuple[int, object]], source: Source) -> Boar
 
 
 def _record(document: Any) -> dict[str, Any]:
-    """An object's keys, or those of the `result` that it wraps."""
+    """Return an object's keys, or those of the `result` that it wraps."""
     record = {normalise_key(key): value for key, value in document.items()}
     if len(record) < len(document):
         raise InputError("a key is given twice")
     return _record(record["result"]) if isinstance(record.get("result"), Mapping) else record
 
 
-def _said(record: Mapping[str, Any]) -> str:
-    """All that `_stated` looks at, so that a long census has it read only once."""
+def _stated_keys(record: Mapping[str, Any]) -> str:
+    """Return all that `_stated` looks at, so that a long census has it read only once."""
     return repr([*map(record.get, ("rule", "regulations", "edges")), _generations(record)])
 
 
 def _stated(record: Mapping[str, Any], source: Source) -> dict[str, Any]:
+    """Return the regulations that a record states."""
     _check_edges(_search(record).get("edges") or record.get("edges"), source)
     stated = stated_by(record["regulations"], source) if record.get("regulations") else {}
     if record.get("rule"):
@@ -162,7 +163,7 @@ def _search(record: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def _generations(record: Mapping[str, Any]) -> int:
-    """How many generations a census held its boards to: it lists the moves of each. Else 0."""
+    """Return how many generations a census asked for, by its list of moves; 0 if unknown."""
     if search := _search(record):
         return as_integer(search.get("generations", 0))
     if isinstance(record.get("moves"), list):
@@ -171,7 +172,7 @@ def _generations(record: Mapping[str, Any]) -> int:
 
 
 def _below_titles(source: Source) -> Iterator[tuple[int, object]]:
-    """The boards, one on each line; under a CSV header, as records."""
+    """Yield the boards, one on each line. Under a CSV header they come as records."""
     for index, line in enumerate(source.lines):
         if BOARD_COLUMN.search(line):
             return _records(source, index)
@@ -205,7 +206,7 @@ def _sole_cells(source: Source, start: int) -> Iterator[tuple[int, str]]:
 
 
 def _csv_rows(source: Source, start: int) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not blank, from this index on, each with its last line."""
+    """Yield the rows that are not blank, from this index on, each with its last line."""
     delimiter = max(",;\t", key=source.lines[start].count)
     lines = (line + "\n" for line in source.lines[start:])
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)

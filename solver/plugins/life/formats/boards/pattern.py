@@ -29,6 +29,7 @@ class Pattern:
     """The regulations that its file records."""
 
     def placed(self, size: Size | None, at: Cell | None) -> Board:
+        """Return the pattern on a table of this size, with its top-left cell `at` this place."""
         size = size or (self.rule.table if self.rule else None)
         if size is None and all(self.size[axis] >= COMPETITION.size[axis] for axis in (0, 1)):
             size = self.size
@@ -62,7 +63,7 @@ class Pattern:
 
 
 def pattern_around(marks: Mapping[Cell, bool], rule: NamedRule | None) -> Pattern:
-    """The least pattern that holds these cells, live or dead, which count from the middle."""
+    """Return the smallest pattern that holds these cells, counted from the table's middle."""
     rows, cols = zip(*marks or [(0, 0)], strict=True)
     top, left = min(rows), min(cols)
     check_size(size := (max(rows) - top + 1, max(cols) - left + 1))

@@ -12,8 +12,12 @@ from solver.core.reading.source import Source
 from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS, Board, Cell, Size
 from solver.plugins.life.formats.boards.golly import rule_of, unread_format
 from solver.plugins.life.formats.boards.grid import read_grid, resembles_grid
-from solver.plugins.life.formats.boards.life105 import is_life105, read_life105
-from solver.plugins.life.formats.boards.life106 import is_life106, read_life106
+from solver.plugins.life.formats.boards.lif import (
+    is_life105,
+    is_life106,
+    read_life105,
+    read_life106,
+)
 from solver.plugins.life.formats.boards.pattern import Pattern
 from solver.plugins.life.formats.boards.rle import is_rle, is_rle_body, read_rle, read_rle_body
 from solver.plugins.life.formats.overrides import Overrides
@@ -21,7 +25,7 @@ from solver.plugins.life.regulations import Regulations
 
 
 def names_a_file(text: str) -> bool:
-    """Whether a BOARD argument is a file. A few stray marks still make it a mistyped board."""
+    """Tell whether a BOARD argument is a file. With a few stray marks it is a mistyped board."""
     # `os.path.exists` says no to a name too long for a file, where `Path.exists` raises.
     if text == "-" or (os.path.exists(text) and not Path(text).is_dir()):  # noqa: PTH110
         return True
@@ -30,7 +34,7 @@ def names_a_file(text: str) -> bool:
 
 
 def typed_board(text: str, overrides: Overrides) -> tuple[Board, Regulations]:
-    """A board given as rows joined by `/`, or as RLE."""
+    """Read a board that is given as rows joined by `/`, or as RLE."""
     with error_location(name := f"board {quoted(text)}"):
         if is_rle_body(text):
             pattern = read_rle_body(text)
@@ -41,7 +45,7 @@ def typed_board(text: str, overrides: Overrides) -> tuple[Board, Regulations]:
 
 
 def boards_in(source: Source, overrides: Overrides) -> list[tuple[Board, Regulations]]:
-    """One board, unless the file is RLE with several patterns."""
+    """Read a file's board, or each of its boards if it is RLE with several patterns."""
     with error_location(source.name):
         return _placed(_patterns(source, overrides.table_size), overrides, source.name)
 
@@ -53,7 +57,7 @@ def is_pattern_file(source: Source) -> bool:
 
 
 def board_fit(source: Source) -> Fit:
-    """How surely a file that is no document holds a board, and not another puzzle."""
+    """Tell how surely a file that is not TOML or JSON holds a board, and not another puzzle."""
     if is_pattern_file(source):
         return Fit.YES
     try:

@@ -33,7 +33,7 @@ _HISTORY_MARKS = dict.fromkeys("BDF", False) | dict.fromkeys("CE", True)
 
 
 @dataclass
-class _Draft:
+class _PatternLines:
     """The lines of one pattern, up to its closing `!`."""
 
     size: Size | None = None
@@ -82,17 +82,17 @@ def is_rle_body(text: str) -> bool:
 
 
 def read_rle(source: Source) -> list[Pattern]:
-    """Every pattern, where several follow one another."""
+    """Read every pattern, since several may follow one another."""
     patterns: list[Pattern] = []
-    for draft in _drafts(source):
+    for found in _patterns_lines(source):
         with error_location(source.name):
-            patterns.append(_pattern(draft, source))
+            patterns.append(_pattern(found, source))
             check_limit(len(patterns), MAX_LISTED_BOARDS, "boards in a list")
     return patterns
 
 
 def read_rle_body(text: str) -> Pattern:
-    """One pattern that is typed, such as `bo$2bo$3o!`. Its errors name no place."""
+    """Read one pattern that is typed, such as `bo$2bo$3o!`. Its errors name no place."""
     try:
         pattern, *others = read_rle(text_source("", text))
     except InputError as error:
@@ -103,7 +103,7 @@ def read_rle_body(text: str) -> Pattern:
 
 
 def write_rle(board: Board, regulations: Regulations, edges: str = "walls") -> str:
-    """The whole table as one pattern. Golly reads the position only on the first line."""
+    """Write the whole table as one pattern. Golly reads the position only on the first line."""
     rows, cols = board.size
     grid = {"walls": f":P{cols},{rows}", "torus": f":T{cols},{rows}", "plane": ""}[edges]
     record = recorded(regulations, beside=("size", "rule"))
@@ -115,37 +115,40 @@ def write_rle(board: Board, regulations: Regulations, edges: str = "walls") -> s
     return "".join(f"{line}\n" for line in header) + encoded(str(board).split("/"))
 
 
-def _drafts(source: Source) -> Iterator[_Draft]:
-    """Words may stand above a header and below a `!`. Runs that stand alone are a pattern."""
-    draft = _Draft()
+def _patterns_lines(source: Source) -> Iterator[_PatternLines]:
+    """Yield the lines of each pattern, and skip words above a header or below a `!`."""
+    found = _PatternLines()
     is_open = not _HEADER_START.search(source.text)
     for number, line in enumerate(map(str.strip, source.lines), 1):
         is_open = is_open or bool(_HEADER_START.match(line)) or is_rle_body(line)
         if is_open or line.startswith("#"):
             with error_location(source.name, number):
-                draft.take(line, number, source)
-        if draft.runs and "!" in draft.runs[-1][1]:
-            yield draft
-            draft, is_open = _Draft(), False
+                found.take(line, number, source)
+        if found.runs and "!" in found.runs[-1][1]:
+            yield found
+            found, is_open = _PatternLines(), False
     if is_open:
         raise source.error("the closing '!' is missing; is the file cut short?", len(source.lines))
 
 
-def _pattern(draft: _Draft, source: Source) -> Pattern:
-    *lines, (last, closing) = draft.runs
+def _pattern(found: _PatternLines, source: Source) -> Pattern:
+    *lines, (last, closing) = found.runs
     body, _, after = closing.partition("!")
     if is_rle_body(after) or _HEADER_START.match(after):
         raise source.error("a second pattern starts within this line; give it its own", last)
     lines.append((last, body))
-    marks = _marks_in(draft.rule, "".join(text for _, text in lines))
-    size, cells = decoded(lines, marks, draft.size or (0, 0))
-    if keeps_history(draft.rule) and any("F" in text for _, text in lines):
+    marks = _marks_in(found.rule, "".join(text for _, text in lines))
+    size, cells = decoded(lines, marks, found.size or (0, 0))
+    if keeps_history(found.rule) and any("F" in text for _, text in lines):
         warn("took its boundary cells, F, for empty ones", file=source.name)
-    return Pattern(size, tuple(cells), draft.rule, draft.position, draft.stated)
+    return Pattern(size, tuple(cells), found.rule, found.position, found.stated)
 
 
 def _marks_in(rule: NamedRule | None, body: str) -> dict[str, bool]:
-    """B and O are b and o in capitals, except under a rule whose states are A, B, C and so on."""
+    """Return whether each mark is a tower.
+
+    B and O are b and o in capitals, except under a rule whose states are A, B, C and so on.
+    """
     if keeps_history(rule):
         return _MARKS | _HISTORY_MARKS
     if "A" in body:
