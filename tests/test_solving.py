@@ -153,6 +153,8 @@ def test_an_option_that_no_file_uses_gets_a_note():
 @pytest.mark.parametrize(
     ("files", "option", "value"),
     [
+        (["life-board.txt"], "--engine", "bogus"),
+        (["life-board.txt"], "--jobs", "x"),
         (["robot-errors.toml"], "--rule", "x"),
         (["sandpile-nested.json", "lagoon-castle.txt"], "--size", "x"),
     ],

@@ -24,6 +24,7 @@ from solver.robot.steps import Step
 from solver.robot.table import USUAL_TOWER_MM
 
 _MOTOR_ACCELERATION_DEG_S2 = 20_000  # the most that Pybricks' controller accepts
+_SCANNER_BIAS_MM = 25  # calibration adds the sensor's own error, ±20 mm by LEGO, to `out_mm`
 _JAW_SIZES = ("width_mm", "reach_mm", "tip_mm")
 _CORRECTIONS_S = 0.05  # for a tracking robot's trims and nudges, at each grab and release
 
@@ -288,6 +289,6 @@ def _check_scanner(profile: Profile) -> None:
     if not -body.back_mm <= scanner.ahead_mm <= body.front_mm:
         span = f"{-body.back_mm:g} to {body.front_mm:g}"
         refuse("scanner.ahead_mm", scanner.ahead_mm, f"which is outside the body, from {span}")
-    if scanner.out_mm > body.width_mm / 2:
+    if scanner.out_mm > body.width_mm / 2 + _SCANNER_BIAS_MM:
         advice = f"make body.width_mm {2 * scanner.out_mm:g} or more"
         refuse("scanner.out_mm", scanner.out_mm, f"which is outside the body: {advice}")

@@ -136,7 +136,7 @@ def test_a_profile_as_people_type_it():
         ("[sensors]\nleft_port = 'none'", "sensors.left_port.*squaring needs two"),
         ("[sensors]\nleft_port = 'none'\nright_port = 'none'", "leave out the section"),
         ("[scanner]\nport = 'C'", "line 2: scanner.port.*gripper.port"),
-        ("[scanner]\nout_mm = 90", "scanner.out_mm.*body.width_mm 180"),
+        ("[scanner]\nout_mm = 110", "scanner.out_mm.*body.width_mm 220"),
         ("[scanner]\nahead_mm = 60", "scanner.ahead_mm.*outside the body"),
         ("[scanner]\nlooks = 'up'", "scanner.looks.*left, right"),
         ("[sensors]\nlatency_s = 20", "sensors.latency_s"),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 from solver.core.errors import InputError, SettingError, quoted, setting
 from solver.core.limits import MAX_GENERATIONS
@@ -15,8 +15,6 @@ from solver.plugins.life.board import Size, check_size, format_size
 from solver.plugins.life.rule import Rule, as_rule
 from solver.robot.steps import FACING, Pose, tidy
 from solver.robot.table import Table
-
-T = TypeVar("T")
 
 _TOWER_RANGE = re.compile(r"(\d{1,9})(?:[.,]0)?(?: *(?:[-–—−]|\.\.|to) *(\d{1,9}))?", re.ASCII)
 _WHOLE = {"generations": (1, MAX_GENERATIONS), "points": (1, 1_000_000)}
@@ -194,33 +192,6 @@ def _spot(start: Mapping[str, float] | Sequence[float], table: Table) -> Pose:
 COMPETITION = Regulations()
 
 
-class _Unsaid(int):
-    """A number that `is` can tell from an equal one that a caller gave."""
-
-
-class _Usual(NamedTuple):
-    size: Size
-    rule: Rule
-    towers: tuple[int, int]
-    generations: int
-    round_s: float
-
-
-USUAL = _Usual(
-    as_size(COMPETITION.size),
-    replace(COMPETITION.rule),
-    as_towers(COMPETITION.towers, COMPETITION.size),
-    _Unsaid(COMPETITION.generations),
-    _Unsaid(COMPETITION.round_s),
-)
-"""Default arguments that show the competition's figures, but give way to `regulations=`."""
-
-
-def said(argument: T, otherwise: T) -> T:
-    """The argument, unless it was left at its default from `USUAL`."""
-    return otherwise if any(argument is default for default in USUAL) else argument
-
-
 def in_force(
     regulations: Regulations | None, *, rule: Rule | str | None = None, size: Size | None = None
 ) -> Regulations:
@@ -237,9 +208,7 @@ def in_force(
             f"the board is {format_size(size or COMPETITION.size)}, "
             f"but the regulations' size is {format_size(regulations.size)}"
         )
-    if rule is None:
-        return regulations
-    return amended(regulations, rule=as_rule(said(rule, regulations.rule)))
+    return regulations if rule is None else amended(regulations, rule=as_rule(rule))
 
 
 @lru_cache(maxsize=64)

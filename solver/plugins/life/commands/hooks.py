@@ -112,6 +112,7 @@ def _ignored_options(source: Source) -> set[str]:
 
 
 def _check_options(options: Mapping[str, str]) -> Overrides:
+    census.check_options(options)
     return Inputs(options).overrides
 
 

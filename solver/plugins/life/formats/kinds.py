@@ -10,6 +10,7 @@ from solver.core.errors import InputError, argument
 from solver.core.reading.documents import json_documents, normalise_key, read_json, read_toml
 from solver.core.reading.source import Source
 from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS
+from solver.plugins.life.census import search
 from solver.plugins.life.formats.boards.census_text import HEADLINE
 from solver.plugins.life.formats.runs.columns import team_header
 from solver.robot.sections import SECTIONS
@@ -64,11 +65,7 @@ _BY_KEYS = {
     Kind.ERRORS: {*imperfections.KEYS} - {"line_mm", "tower_mm"},
     Kind.REGULATIONS: {"round_s", "points", "cell_mm", "line_mm", "zone_mm", "tower_mm"},
     Kind.PROFILE: {*SECTIONS},
-    Kind.SEARCH: {
-        *("size", "rule", "towers", "generations", "constant", "allow_still", "period"),
-        *("symmetry", "max_moves", "pin", "competition", "edges", "shift", "fewest", "kind"),
-        *("transform", "exact_period"),
-    },
+    Kind.SEARCH: {*search.KEYS, "pin", "kind"},
 }
 # Keys that regulations share with another kind, by that kind's name.
 _ALSO_REGULATIONS = {"life-errors": {"line_mm", "tower_mm"}, "life-robot": {"start"}}

@@ -16,10 +16,21 @@ from solver.plugins.life.formats.searches import read_search
 from tests.plugins.life import reference
 
 EVERY_KEY = {
-    "size": "4x4", "rule": "B3/S23", "towers": "2-9", "generations": 4, "constant": False,
-    "allow_still": True, "period": 2, "symmetry": "left-right", "max_moves": 0,
-    "competition": False, "edges": "torus", "exact_period": True, "shift": [1, 0],
-    "fewest": True, "transform": "rot180",
+    "size": "4x4",
+    "rule": "B3/S23",
+    "towers": "2-9",
+    "generations": 4,
+    "constant": False,
+    "allow_still": True,
+    "period": 2,
+    "symmetry": "left-right",
+    "max_moves": 0,
+    "competition": False,
+    "edges": "torus",
+    "exact_period": True,
+    "shift": [1, 0],
+    "fewest": True,
+    "transform": "rot180",
 }
 
 

@@ -105,4 +105,5 @@ def test_a_report_for_people_points_to_json(writer, reader, tmp_path):
 )
 def test_keys_that_fit_two_kinds_are_asked_about(text, kind, key):
     assert f'kind = "{kind}"' in refusal("solve", "-", stdin=text)
+    assert key in result_of("solve", "-", stdin=f'kind = "{kind}"\n{text}')
     assert "regulations" in result_of("solve", "-", stdin=f'kind = "life-regulations"\n{text}')
