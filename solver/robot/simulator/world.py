@@ -1,5 +1,6 @@
 """Plays any list of steps on a continuous table, and stops at the first that goes wrong."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from solver.robot.table import Table
 SEAT_MM = 1.0
 """How far a tower may be from its seat in the gripper, or a sensor from the edge of a line."""
 
-_HALVINGS = 20
+_HALVINGS = 20  # a bisection finds a contact to a millionth of the run
 
 
 class Tower(NamedTuple):
@@ -25,7 +26,8 @@ class Tower(NamedTuple):
     angle_deg: float = 0
 
 
-Struck = Tower | Literal["wall"]
+Struck = Tower | Literal["wall", "room"]
+"""What the robot comes too near: a tower, a wall, or the limit that `table.room_mm` sets."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,7 @@ class Playback:
 
 
 class BadStepError(Exception):
-    """Its text is the reason, and the rest is as in a `Fault`."""
+    """A step cannot be played. The text is the reason, and the rest is as in a `Fault`."""
 
     def __init__(self, reason: str, struck: Struck | None = None, share: float = 0) -> None:
         super().__init__(reason)
@@ -100,14 +102,14 @@ def simulate(profile: Profile, table: Table, cells: int, steps: Iterable[Step]) 
             if step.op == "beep":
                 signals.append(Signal(clock, live_cells(table, world.towers)))
     except BadStepError as error:
-        bad = world.first_trouble(step.mm) if step and step.op == "straight" else error
+        bad = world.first_obstacle(step.mm) if step and step.op == "straight" else error
         fault = Fault(number, step, str(bad), bad.struck, bad.share)
         return Playback(tuple(timeline), tuple(signals), fault)
     return Playback(tuple(timeline), tuple(signals), None)
 
 
 def cell_under(table: Table, tower: Tower) -> int | None:
-    """The cell that a tower's centre is on; None on a line or off the grid."""
+    """Return the cell that a tower's centre is on, or None on a line or off the grid."""
     row, col = (round(at / table.pitch_mm) for at in (tower.y_mm, tower.x_mm))
     off = max(abs(tower.x_mm - col * table.pitch_mm), abs(tower.y_mm - row * table.pitch_mm))
     on_grid = 0 <= row < table.rows and 0 <= col < table.cols
@@ -115,7 +117,7 @@ def cell_under(table: Table, tower: Tower) -> int | None:
 
 
 def live_cells(table: Table, towers: Iterable[Tower]) -> int:
-    """The cells on which exactly one tower has its centre."""
+    """Return the bit set of the cells on which exactly one tower has its centre."""
     counts = Counter(cell_under(table, tower) for tower in towers)
     return sum(1 << cell for cell, count in counts.items() if cell is not None and count == 1)
 
@@ -130,7 +132,7 @@ class World:
         half = table.tower_mm / 2
         self._tower = contact.rectangle(-half, half, -half, half)
         self.holding = False
-        self._needed = max(profile.body.clearance_mm - 2 * PRECISION_MM, 2 * PRECISION_MM)
+        self._least_gap = max(profile.body.clearance_mm - 2 * PRECISION_MM, 2 * PRECISION_MM)
         self._boxes = {
             loaded: profile.footprint(loaded=loaded, tower_mm=table.tower_mm)
             for loaded in (False, True)
@@ -156,34 +158,48 @@ class World:
         self.pose = self.pose.after(step)
 
     def drive(self, mm: float, *, may_slide: bool = True) -> None:
-        for struck, reason in self._troubles(mm, may_slide=may_slide).items():
+        """Check a straight run. With `may_slide`, empty jaws may slide on or off a tower."""
+        for struck, reason in self._obstacles(mm, may_slide=may_slide).items():
             raise BadStepError(reason, struck)
 
-    def first_trouble(self, mm: float) -> BadStepError:
-        """Of a run that fails. A longer run sweeps all that a shorter one does, so halve it."""
+    def first_obstacle(self, mm: float) -> BadStepError:
+        """Return where a straight run that fails first goes wrong.
+
+        A longer run sweeps all that a shorter one does, so bisection finds the place. A tower or a
+        wall would stop a real robot, so it counts even if the axle leaves its room before.
+        """
         clear, bad = 0.0, 1.0
-        first = whole = self._troubles(mm)
+        first = whole = self._obstacles(mm)
+        ignored = {"room"} if len(whole) > 1 else set()
         for _ in range(_HALVINGS):
-            if found := self._troubles(mm * (middle := (clear + bad) / 2)):
+            found = self._obstacles(mm * (middle := (clear + bad) / 2))
+            if found.keys() - ignored:
                 bad, first = middle, found
             else:
                 clear = middle
-        struck = next(iter(first))
-        return BadStepError((first | whole)[struck], struck, clear)
+        struck = next(each for each in first if each not in ignored)
+        # The whole run tells whether a tower is hit or only neared.
+        return BadStepError((first if struck == "wall" else first | whole)[struck], struck, clear)
 
     def turn(self, degrees: float) -> None:
         parts = self._parts[self.holding]
         angles: dict[Struck, float | None] = {
-            tower: contact.turn_contact(parts, outline, degrees, self._needed)
+            tower: contact.turn_contact(parts, outline, degrees, self._least_gap)
             for tower, _, outline in self._towers_near(0, 0)
         }
         if self.profile.table.walls:
             angles["wall"] = contact.first_contact(
-                lambda by: self._wall_gap(parts, by), degrees, self._radius, self._needed
+                lambda by: min(self._wall_gaps(parts, by).values()),
+                degrees,
+                self._radius,
+                self._least_gap,
             )
         if met := {what: abs(angle) for what, angle in angles.items() if angle is not None}:
             struck = min(met, key=met.__getitem__)
-            what = self._name(struck) if isinstance(struck, Tower) else "a wall"
+            if isinstance(struck, Tower):
+                what = self._name(struck)
+            else:
+                what = self._nearest_wall(parts, math.copysign(met[struck], degrees))
             reason = f"{met[struck]:.0f} deg into the turn, the robot comes too near {what}"
             raise BadStepError(reason, struck, met[struck] / abs(degrees) if degrees else 0)
 
@@ -221,15 +237,15 @@ class World:
             if behind or not ahead:
                 raise BadStepError("the sensors are not both on the near edge of a black line")
 
-    def _troubles(self, mm: float, *, may_slide: bool = True) -> dict[Struck | None, str]:
-        """Every reason why a run cannot be made, by what it strikes."""
+    def _obstacles(self, mm: float, *, may_slide: bool = True) -> dict[Struck, str]:
+        """Return every reason why a straight run cannot be made, by what it strikes."""
         back, forward = min(mm, 0), max(mm, 0)
         swept = tuple(
             contact.rectangle(box.back + back, box.front + forward, box.left, box.right)
             for box in self._boxes[self.holding]
         )
         gripper = self.profile.gripper
-        found: dict[Struck | None, str] = {}
+        found: dict[Struck, str] = {}
         for tower, centre, outline in self._towers_near(back, forward):
             slides = (
                 may_slide
@@ -238,15 +254,18 @@ class World:
                 and centre.real - forward >= gripper.reach_mm - SEAT_MM
                 and all(abs(at.imag) <= gripper.width_mm / 2 + SEAT_MM for at in outline)
             )
-            if (gap := contact.gap(swept[:1] if slides else swept, outline)) < self._needed:
+            if (gap := contact.gap(swept[:1] if slides else swept, outline)) < self._least_gap:
                 what = f"comes within {gap:.1f} mm of" if gap > PRECISION_MM else "hits"
                 found[tower] = f"the robot {what} {self._name(tower)}"
         x, y = self.pose.ahead(mm)
-        left, top, right, bottom = self.table.around(self.profile.table.room_mm + PRECISION_MM)
+        if self.profile.table.walls and min(self._wall_gaps(swept, 0).values()) < self._least_gap:
+            where = f"with its axle at x = {round(x)}, y = {round(y)}"
+            found["wall"] = f"the robot comes too near {self._nearest_wall(swept, 0)}, {where}"
+        room_mm = self.profile.table.room_mm
+        left, top, right, bottom = self.table.around(room_mm + PRECISION_MM)
         if not (left <= x <= right and top <= y <= bottom):
-            found[None] = f"the axle is at x = {x:g}, y = {y:g}, outside its room"
-        if self.profile.table.walls and self._wall_gap(swept, 0) < self._needed:
-            found["wall"] = "the robot comes too near a wall"
+            limit = f"table.room_mm keeps it within {room_mm:g} mm of the outer cells' centres"
+            found["room"] = f"the axle is at x = {x:g}, y = {y:g}, outside its room: {limit}"
         return found
 
     def _name(self, tower: Tower) -> str:
@@ -255,10 +274,13 @@ class World:
         return f"the tower at {where}"
 
     def _towers_near(self, back: float, forward: float) -> list[tuple[Tower, complex, Polygon]]:
-        """Towers within reach of a stretch of the centre line, as the robot sees them."""
+        """Return the towers within reach of a stretch of the centre line.
+
+        Each comes with its centre and its outline in the robot's frame: ahead + i * right, in mm.
+        """
         x, y, heading = self.pose
         unturn = contact.spin(-heading)
-        reach = self._radius + self._needed + self.table.tower_mm
+        reach = self._radius + self._least_gap + self.table.tower_mm
         near = []
         for tower in self.towers:
             centre = complex(tower.x_mm - x, tower.y_mm - y) * unturn
@@ -269,14 +291,24 @@ class World:
                 near.append((tower, centre, outline))
         return near
 
-    def _wall_gap(self, parts: tuple[Polygon, ...], turned: float) -> float:
+    def _wall_gaps(self, parts: tuple[Polygon, ...], turned: float) -> dict[str, float]:
+        """Return the mm from these parts to each wall, after a turn of so many degrees."""
         x, y, heading = self.pose
         left, top, right, bottom = self.table.mat
-        return min(
-            min(at.real - left, right - at.real, at.imag - top, bottom - at.imag)
-            for part in parts
-            for at in contact.placed(part, complex(x, y), heading + turned)
-        )
+        corners = [
+            at for part in parts for at in contact.placed(part, complex(x, y), heading + turned)
+        ]
+        xs, ys = [at.real for at in corners], [at.imag for at in corners]
+        return {
+            "left": min(xs) - left,
+            "top": min(ys) - top,
+            "right": right - max(xs),
+            "bottom": bottom - max(ys),
+        }
+
+    def _nearest_wall(self, parts: tuple[Polygon, ...], turned: float) -> str:
+        gaps = self._wall_gaps(parts, turned)
+        return f"the {min(gaps, key=gaps.__getitem__)} wall"
 
     def _is_black(self, x: float, y: float) -> bool:
         pitch = self.table.pitch_mm

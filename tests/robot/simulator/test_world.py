@@ -117,6 +117,15 @@ def test_moves_at_any_angle():
     assert run.timeline[-1].towers[0].angle_deg == 45
 
 
+def test_a_wall_is_named_even_if_the_axle_leaves_its_room_first():
+    fault = play("", go(-200), robot=WALLED).fault  # the back is 30 mm from the wall
+    assert (fault.struck, fault.share) == ("wall", pytest.approx(20 / 200, abs=1e-4))
+    assert fault.reason.endswith("the left wall, with its axle at x = -240, y = 0")
+    fault = play("", go(-15), robot=WALLED).fault
+    assert fault.struck == "room"
+    assert "table.room_mm keeps it within 220 mm" in fault.reason
+
+
 def test_walls_stop_a_turn_and_a_run():
     assert play("", turn(90)).fault is None
     assert "wall" in play("", turn(90), robot=WALLED).fault.reason
