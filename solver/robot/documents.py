@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import Field, fields
 from typing import Any, get_args
 
-from solver.core.errors import InputError, SettingError, argument, quoted, suggestion
+from solver.core.errors import InputError, SettingError, argument, prefixing, quoted, suggestion
+from solver.core.limits import MAX_PLAN_STEPS, check_limit
 from solver.core.reading.documents import (
     Fields,
     as_boolean,
     as_integer,
+    as_list,
     as_number,
     as_text,
     read_toml,
@@ -20,12 +22,15 @@ from solver.robot.sections import SECTIONS
 from solver.robot.steps import Op, Step, tidy
 from solver.robot.table import Table
 
+PROFILE_KIND = "life-robot"
+
 _AMOUNTS = {"straight": "mm", "turn": "deg"}
 _LONGEST_MOVE = 1_000_000
 _SPELLINGS = {"anticlockwise": "counterclockwise", "cw": "clockwise", "ccw": "counterclockwise"}
 
 
 def parse_profile(source: Source, table: Table) -> Profile:
+    """Read a profile's TOML file, and check that the robot suits the table."""
     if not (data := read_toml(source)):
         raise source.error(
             f"it has no settings; for the default robot, leave out {argument('robot')}"
@@ -35,11 +40,17 @@ def parse_profile(source: Source, table: Table) -> Profile:
     }
     if stray := next((key for key in data if key in homes), None):
         raise source.error(f"the key '{stray}' belongs in a section, such as [{homes[stray]}]")
-    return profile_from(Fields(data, source, SECTIONS), table)
+    document = Fields(data, source, ("kind", *SECTIONS))
+    if (kind := document.text("kind", PROFILE_KIND)).strip().lower() != PROFILE_KIND:
+        raise document.error("kind", f"it is {quoted(kind)}, but a profile's is '{PROFILE_KIND}'")
+    return profile_from(document, table)
 
 
 def profile_from(document: Fields, table: Table, *, start: Fields | None = None) -> Profile:
-    """The profile in a document's sections. Every key that is left out has its default."""
+    """Return the profile in a document's sections. Every key that is left out has its default.
+
+    A plan file keeps the `start` section apart from the others.
+    """
     tables = {name: document.table(name, keys_of(name)) for name in SECTIONS if name in document}
     if start is not None:
         tables["start"] = start
@@ -66,7 +77,11 @@ def keys_of(section: str) -> list[str]:
 
 
 def profile_to_json(profile: Profile) -> dict[str, dict[str, object]]:
-    """A key that is written only if set leaves the plans of other robots as they always were."""
+    """Return each section's keys.
+
+    Those that are marked "if set" are left out at their defaults, so that older releases can read
+    the plan of any robot that does not use them.
+    """
     return {
         name: {
             key.name: _plain(value)
@@ -81,6 +96,16 @@ def profile_to_json(profile: Profile) -> dict[str, dict[str, object]]:
 def step_to_json(step: Step) -> dict[str, object]:
     amount = _AMOUNTS.get(step.op)
     return {"op": step.op} | ({amount: getattr(step, amount)} if amount else {})
+
+
+def steps_from(data: object) -> tuple[Step, ...]:
+    """Read a list of steps. An error names the number of the step."""
+    check_limit(len(listed := as_list(data)), MAX_PLAN_STEPS, "steps")
+    steps = []
+    for number, each in enumerate(listed, 1):
+        with prefixing(f"in step {number}, "):
+            steps.append(step_from(each))
+    return tuple(steps)
 
 
 def step_from(data: object) -> Step:
@@ -107,17 +132,19 @@ def step_from(data: object) -> Step:
 
 
 def _plain(value: object) -> object:
+    """Return a whole float as an int, so that it is written without a decimal point."""
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _converter(key: "Field[Any]") -> Callable[[object], object]:
+    """Return the function that reads a key's value, by the type of its field."""
     kind = (get_args(key.type) or [key.type])[0]
     if kind is not str:
         converters: dict[object, Callable[[object], object]] = {bool: as_boolean, int: as_integer}
         return converters.get(kind, lambda value: _plain(as_number(value)))
 
     def choice(value: object) -> str:
-        """Choices in any case, and as Pybricks spells them: `Port.A`, `-Axis.Z`."""
+        """A choice may be in any case, or spelt as in Pybricks: `Port.A`, `-Axis.Z`."""
         text = as_text(value).strip().lower().replace("−", "-")
         word = text.rpartition(".")[2].replace("-", "").lstrip("+")
         word = f"-{word}" if text.startswith("-") else _SPELLINGS.get(word, word)

@@ -23,6 +23,7 @@ from solver.plugins.life.commands.options import (
 )
 from solver.plugins.life.commands.robot import (
     EXAMPLE_BOARD,
+    ScanFlag,
     note_shortfalls,
     plan_each,
     say_no_plans,
@@ -38,6 +39,7 @@ app = command_group()
     epilog=examples(
         f"solver life export {EXAMPLE_BOARD} --to pybricks --output main.py",
         "solver life export --all --robot robot.toml --output main.py",
+        "solver life export --all --scan --robot recommended --output main.py",
         "solver life export plan.json --to spike --output main.llsp3",
         "solver life export plan.json --to csv",
     )
@@ -58,11 +60,12 @@ def export(
     every: AllBoards = False,
     generations: Generations = None,
     partial: Partial = False,
+    scan: ScanFlag = False,
     output: OutputFile = None,
     *,
     options: Mapping[str, str],
 ) -> None:
-    """Plan, replay and export. Several boards give one program that asks for the board."""
+    """Plan, replay and export. Several boards give one program, which asks or scans."""
     from solver.plugins.life.rounds.export import HUBS, TARGETS, checked_target, export_numbered
     from solver.plugins.life.rounds.plan import Plan
 
@@ -75,7 +78,9 @@ def export(
     if not any(each.stored for each in entries):
         checked_target(to, profile, TARGETS)
     with _exporting(output, to) as put:
-        results = plan_each(entries, profile, robot, generations=generations, partial=partial)
+        results = plan_each(
+            entries, profile, robot, generations=generations, partial=partial, scan=scan
+        )
         failed = say_no_plans(results)
         plans = {number: each for number, each in enumerate(results, 1) if isinstance(each, Plan)}
         if plans:
@@ -108,7 +113,7 @@ def calibrate(
 
 
 def _target(to: str | None, output: Path | None) -> str | None:
-    """A name that only the SPIKE app opens is enough to ask for its program."""
+    """Return the target. An output that only the SPIKE app opens is enough to ask for that hub."""
     if to is None and output and output.suffix.lower() == _PROJECT:
         return "spike"
     return None if to is None else to.lower()
@@ -116,6 +121,7 @@ def _target(to: str | None, output: Path | None) -> str | None:
 
 @contextmanager
 def _exporting(output: Path | None, to: str | None) -> Iterator[Callable[[str], None]]:
+    """Open the output, and yield a function that writes the export to it."""
     from solver.robot.export.spike_project import spike_project
 
     suffixes = _SUFFIXES.get(to or "", (".pddl",) if "pddl" in (to or "") else (".py",))

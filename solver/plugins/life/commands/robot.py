@@ -1,5 +1,6 @@
 """`solver life plan` and `solver life replay`, and the planning that other commands ask for."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
@@ -37,6 +38,13 @@ BoardNumber = Annotated[
     typer.Option("--board", metavar="N", help="Which of a file's boards or plans, from 1."),
 ]
 
+ScanFlag = Annotated[
+    bool,
+    typer.Option("--scan", help="The robot is not told its board: it finds out which of these."),
+]
+
+_BOARDS_NAMED = 12  # in a note on standard error
+
 EXAMPLE_BOARD = "'...../..#.#/.#.##/..##./..###'"
 
 
@@ -45,6 +53,7 @@ EXAMPLE_BOARD = "'...../..#.#/.#.##/..##./..###'"
         f"solver life plan {EXAMPLE_BOARD}",
         "solver life plan board.txt --robot robot.toml --json --output plan.json",
         "solver life plan --all --output plans.csv",
+        "solver life plan --all --scan --robot recommended",
     )
 )
 @with_options(BOARD_OPTIONS)
@@ -54,6 +63,7 @@ def plan(
     every: AllBoards = False,
     generations: Generations = None,
     partial: Partial = False,
+    scan: ScanFlag = False,
     as_json: JsonFlag = False,
     output: OutputFile = None,
     *,
@@ -68,7 +78,9 @@ def plan(
     entries = [replace(each, stored=None) for each in inputs.entries_or_all(boards, every)]
     profile = inputs.robot(robot, entries)
     with writing(output) as put:
-        results = plan_each(entries, profile, robot, generations=generations, partial=partial)
+        results = plan_each(
+            entries, profile, robot, generations=generations, partial=partial, scan=scan
+        )
         if as_json:
             for each, entry in zip(results, entries, strict=True):
                 if isinstance(each, Plan):
@@ -121,11 +133,14 @@ def plan_each(
     *,
     generations: int | None = None,
     partial: bool = False,
+    scan: bool = False,
 ) -> list["Plan | NoPlanError"]:
-    """A result for each entry. A stored plan stands for itself."""
+    """Return a plan or a refusal for each entry. A stored plan is taken as it is."""
     from solver.plugins.life.rounds.plan import NoPlanError
     from solver.plugins.life.rounds.planning import plan_rounds
 
+    if scan:
+        _check_scannable(entries, robot, robot_file)
     found: dict[int, Plan | NoPlanError] = {}
     waiting: dict[Regulations, list[int]] = {}
     for index, entry in enumerate(entries):
@@ -141,12 +156,35 @@ def plan_each(
                 regulations=regulations,
                 generations=regulations.generations if generations is None else generations,
                 partial=partial,
+                scan=scan,
                 progress=progress,
             )
         found.update(zip(indices, results, strict=True))
     if len(found) == 1 and isinstance(found[0], NoPlanError) and found[0].generation == 0:
         raise InputError(found[0].reason, file=robot_file)
     return [found[index] for index in range(len(entries))]
+
+
+def _check_scannable(entries: Sequence[Entry], robot: "Profile", robot_file: str | None) -> None:
+    """Refuse a robot with no scanner, and entries that cannot be the candidates of one scan."""
+    stored = [each for each in entries if each.stored]
+    for each in stored:
+        if len(stored) < len(entries) or not (each.stored and each.stored.plan.scan):
+            advice = "first plan all the boards together, with 'solver life plan --scan --json'"
+            raise InputError(f"a stored plan cannot be given a scan; {advice}", file=each.file)
+    if not stored and robot.scanner is None:
+        advice = "add that section to the profile" if robot_file else "give one with --robot"
+        raise InputError(
+            f"--scan needs a robot with a [scanner]; {advice}, or try --robot recommended",
+            file=robot_file,
+        )
+    if other := next(
+        (each for each in entries if each.regulations != entries[0].regulations), None
+    ):
+        raise InputError(
+            f"{entries[0].board} and {other.board} differ in size, rule or start spot, "
+            "but a scan is of one table"
+        )
 
 
 def plan_one(
@@ -158,7 +196,7 @@ def plan_one(
     done: str,
     number: int | None = None,
 ) -> "Plan":
-    """The plan in a file, or one for a board, for a command that takes a single round."""
+    """Return the plan in a file, or one for a board, for a command that takes a single round."""
     from solver.plugins.life.rounds.plan import NoPlanError
 
     entries = inputs.entries([text])
@@ -176,7 +214,7 @@ def plan_one(
 
 
 def say_no_plans(results: Sequence["Plan | NoPlanError"]) -> bool:
-    """Say why boards have no plan, if any has none."""
+    """Say why boards have no plan, and return whether any has none."""
     from solver.plugins.life.rounds.plan import NoPlanError
 
     if not (errors := [each for each in results if isinstance(each, NoPlanError)]):
@@ -191,6 +229,7 @@ def say_no_plans(results: Sequence["Plan | NoPlanError"]) -> bool:
 
 
 def note_shortfalls(results: Sequence["Plan | NoPlanError"]) -> None:
+    """Say which plans are cut down, because a generation is blocked or the time runs out."""
     from solver.plugins.life.rounds.plan import Plan
 
     short = [each for each in results if isinstance(each, Plan) and each.cut_down]
@@ -198,8 +237,19 @@ def note_shortfalls(results: Sequence["Plan | NoPlanError"]) -> None:
         boards = plural(len(blocked), "board")
         which = f"in {blocked[0].problem}" if len(results) == 1 else f"on {boards}"
         say(f"note: the round is blocked {which}; the plan is the best score found")
+        _name_boards(blocked if len(results) > 1 else [])
     if cut := [each for each in short if not each.problem]:
         boards = plural(len(cut), "board")
         which = "the whole round" if len(results) == 1 else f"for {boards}, the round"
         limit = cut[0].regulations.round_s
         say(f"note: {which} does not fit in {limit} s; the plan is the best score found that does")
+        _name_boards(cut if len(results) > 1 else [])
+
+
+def _name_boards(plans: Sequence["Plan"]) -> None:
+    """List the boards of plans that are cut down, the slowest first."""
+    for each in sorted(plans, key=lambda plan: -(plan.full_seconds or 0))[:_BOARDS_NAMED]:
+        needs = f" needs {each.full_seconds:.1f} s" if each.full_seconds != math.inf else ""
+        say(f"  {each.board}{needs}: {each.score} points")
+    if len(plans) > _BOARDS_NAMED:
+        say(f"  and {len(plans) - _BOARDS_NAMED:,} more, which 'solver life plan' lists")

@@ -1,15 +1,16 @@
-"""Reading the plan file, which holds all that a replay needs, and the robot profile's file."""
+"""Reads plan files, which hold all that a replay needs, and robot profiles."""
 
 import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from solver.core.errors import error_location, prefixing, quoted, warn
-from solver.core.limits import MAX_PLAN_STEPS, check_limit
-from solver.core.reading.documents import Fields, as_list, as_text, json_documents, read_json
+from solver.core.errors import error_location, quoted, warn
+from solver.core.reading.documents import Fields, as_text, json_documents, read_json
 from solver.core.reading.source import Source, read_source
 from solver.plugins.life.board import Board
 from solver.plugins.life.formats.kinds import Kind, is_json, kind_of
@@ -22,11 +23,12 @@ from solver.plugins.life.rule import read_rule
 from solver.robot import documents
 from solver.robot.fitting import fitted
 from solver.robot.profile import Profile
+from solver.robot.scanning import documents as scan_documents
 from solver.robot.sections import SECTIONS
-from solver.robot.steps import Step
 
+_RECOMMENDED = "recommended"
 _CLAIMS = ("seconds", "full_seconds", "score", "optimal", "score_bound", "problem")
-_KEYS = ("kind", "board", "rule", "regulations", "robot", "start", "steps", *_CLAIMS)
+_KEYS = ("kind", "board", "rule", "regulations", "robot", "start", "scan", "steps", *_CLAIMS)
 _NO_PLAN_KEYS = ("board", "generation", "cell", "reason", "regulations")
 _ROUNDING_S = 0.051  # a claim may be given to a tenth of a second
 
@@ -45,7 +47,7 @@ class StoredPlan:
         return replay_plan(self.plan)
 
     def audited(self) -> Plan:
-        """The plan with the time and the score that its steps really earn."""
+        """Return the plan with the time and the score that its steps really earn."""
         replay = self.replay
         plan = replace(self.plan, seconds=replay.seconds, score=replay.score.total)
         seconds = plan.seconds if self.seconds is None else self.seconds
@@ -69,8 +71,18 @@ class Planned(NamedTuple):
 def read_profile(
     path: str | os.PathLike[str], *, regulations: Regulations | None = None
 ) -> Profile:
-    """Read a robot profile from a TOML file, and check that it suits the regulations' table."""
-    return profile_in(read_source(path), in_force(regulations))
+    """Read a robot profile from a TOML file, and check that it suits the regulations' table.
+
+    The name "recommended" gives the recommended robot, unless there is a file of that name.
+    """
+    return profile_in(built_in_profile(path) or read_source(path), in_force(regulations))
+
+
+def built_in_profile(name: str | os.PathLike[str]) -> Source | None:
+    """Return the profile that comes with the package under this name, if no file has the name."""
+    if os.fspath(name).lower() != _RECOMMENDED or Path(name).is_file():
+        return None
+    return Source(_RECOMMENDED, (files("solver.robot") / "recommended.toml").read_bytes())
 
 
 def profile_in(source: Source, regulations: Regulations) -> Profile:
@@ -95,7 +107,7 @@ def parse_plan(source: Source) -> Plan:
 
 
 def plans_in(source: Source) -> list[Planned]:
-    """One plan, or one on each line."""
+    """Read a file that holds one plan, or one on each line."""
     if not is_json(source):
         raise source.error("this is not a plan file; make one with 'solver life plan BOARD --json'")
     return list(map(_planned, json_documents(source, each="plan")))
@@ -115,17 +127,29 @@ def _planned(source: Source) -> Planned:
     with error_location(source.name):
         regulations = amended(COMPETITION, **{**stated, "size": board.size})
     bound = fields.integer("score_bound") if "score_bound" in fields else None
-    unbuilt = None if bound is None else math.inf  # which JSON cannot hold
+    # A plan with a bound and no `full_seconds` is blocked, since JSON cannot hold infinity.
+    full_seconds = None if bound is None else math.inf
+    robot, steps, scan = (
+        _robot(fields, regulations),
+        fields.get("steps", documents.steps_from),
+        None,
+    )
+    if "scan" in fields:
+        if robot.scanner is None:
+            raise fields.error("scan", "the plan's robot has no scanner")
+        section = fields.table("scan", scan_documents.KEYS)
+        scan = scan_documents.scan_from(section, source, table_of(regulations), steps)
     plan = Plan(
         board=board,
         rule=regulations.rule,
         regulations=regulations,
-        robot=_robot(fields, regulations),
-        steps=fields.get("steps", _steps),
+        robot=robot,
+        steps=steps,
+        scan=scan,
         seconds=0,
         score=0,
         optimal=fields.boolean("optimal", False),
-        full_seconds=fields.number("full_seconds") if "full_seconds" in fields else unbuilt,
+        full_seconds=fields.number("full_seconds") if "full_seconds" in fields else full_seconds,
         score_bound=bound,
         problem=fields.text("problem") if "problem" in fields else None,
     )
@@ -144,12 +168,3 @@ def _robot(fields: Fields, regulations: Regulations) -> Profile:
 
 def _board(value: object) -> Board:
     return Board.parse(as_text(value))
-
-
-def _steps(value: object) -> tuple[Step, ...]:
-    check_limit(len(listed := as_list(value)), MAX_PLAN_STEPS, "steps")
-    steps = []
-    for number, data in enumerate(listed, 1):
-        with prefixing(f"in step {number}, "):
-            steps.append(documents.step_from(data))
-    return tuple(steps)

@@ -4,8 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from solver.core.errors import InputError, quoted, suggestion
+from solver.core.errors import InputError, argument, quoted, suggestion
 from solver.core.output import json_line
+from solver.core.reading.numbers import plural
 from solver.plugins.life.regulations import COMPETITION, Regulations, table_of
 from solver.plugins.life.rounds import reports
 from solver.plugins.life.rounds.plan import Plan
@@ -13,6 +14,7 @@ from solver.plugins.life.rounds.replay import Replay, clean_replay
 from solver.plugins.life.rounds.reports import plan_to_json
 from solver.robot.export.firmware import FIRMWARES, check_settings
 from solver.robot.export.programs import ProgramTooLargeError, ProgramWriter, Round, Script
+from solver.robot.export.scan_program import scanning_program
 from solver.robot.profile import Profile
 
 HUBS = tuple(FIRMWARES)
@@ -25,16 +27,20 @@ _STEP_COLUMNS = "board generation step op mm deg start_s end_s x_mm y_mm heading
 
 
 def export_plans(plans: Plan | Iterable[Plan], *, to: str | None = None) -> str:
-    """A program or a file, by default for the robot's own hub.
+    """Return a program or a file, by default for the robot's own hub.
 
     Several plans make one program. The team picks one of a few by its number, counting from 1,
-    and enters one of many on the hub's display.
+    and enters one of many on the hub's display. If the plans have a scan, the robot finds the
+    board by itself.
     """
     return export_numbered(dict(enumerate([plans] if isinstance(plans, Plan) else plans, 1)), to)
 
 
 def export_numbered(plans: Mapping[int, Plan], to: str | None) -> str:
-    """The numbers may have gaps, so that a draw's boards keep theirs when one has no plan."""
+    """Export plans by their numbers.
+
+    The numbers may have gaps, so that a draw's boards keep theirs when one has no plan.
+    """
     if not (listed := list(plans.values())):
         raise InputError("there is no plan to export")
     target = checked_target(to, listed[0].robot, TARGETS)
@@ -51,9 +57,11 @@ def export_numbered(plans: Mapping[int, Plan], to: str | None) -> str:
         )
     first = listed[0]
     writer = ProgramWriter(first.robot, FIRMWARES[target], table_of(first.regulations))
+    _check_alike(listed)
+    if first.scan:
+        return _scanning_program(writer, plans)
     if len(listed) == 1:
         return _one_program(writer, first, next(replays))
-    _check_alike(listed)
     if len(listed) <= FEW_BOARDS:
         try:
             return _numbered_program(writer, plans)
@@ -66,14 +74,14 @@ def export_numbered(plans: Mapping[int, Plan], to: str | None) -> str:
 def calibration_program(
     *, robot: Profile | None = None, to: str | None = None, regulations: Regulations = COMPETITION
 ) -> str:
-    """A hub program that measures the wheels, the axle track, the gripper, the gyro and sensors."""
+    """Return a program that measures the wheels, the axle track, the gripper and the sensors."""
     profile = robot or Profile()
     firmware = FIRMWARES[checked_target(to, profile, HUBS)]
     return ProgramWriter(profile, firmware, table_of(regulations)).calibration()
 
 
 def checked_target(to: str | None, profile: Profile, choices: Sequence[str]) -> str:
-    """The target's own name, once it is known to suit the robot."""
+    """Return the target's name in lower case, and refuse one that does not suit the robot."""
     target = ("ev3" if profile.hub.model == "ev3" else "pybricks") if to is None else to.lower()
     if target not in choices:
         raise InputError(f"cannot export to {quoted(to)}; {suggestion(target, choices)}")
@@ -89,6 +97,11 @@ def _check_alike(plans: Sequence[Plan]) -> None:
             raise InputError(
                 f"{plan.board} and {first.board} differ in robot, rule, size or "
                 "regulations; export them apart"
+            )
+        if (plan.scan and plan.scan.lap) != (first.scan and first.scan.lap):
+            raise InputError(
+                f"the plans for {plan.board} and {first.board} do not share a scan; "
+                f"plan them together with {argument('scan', True)}"
             )
         if plan.steps != steps[plan.board]:
             raise InputError(f"there are two different plans for {plan.board}; leave one out")
@@ -118,14 +131,31 @@ def _numbered_program(writer: ProgramWriter, plans: Mapping[int, Plan]) -> str:
     return writer.numbered_rounds(scripts, remarks)
 
 
+def _packed_round(plan: Plan) -> Round:
+    """Return the steps after any scan, with a remark if they fall short of the full score."""
+    score = clean_replay(plan).score.total
+    remark = f"{plan.board}, only {score} points" if plan.cut_down else ""
+    return Round(plan.board.bits, remark, plan.steps[plan.scan.steps if plan.scan else 0 :])
+
+
 def _menu_program(writer: ProgramWriter, plans: Sequence[Plan]) -> str:
-    rounds = []
-    for board, plan in {plan.board: plan for plan in plans}.items():
-        score = clean_replay(plan).score.total
-        label = f"{board}, only {score} points" if plan.cut_down else ""
-        rounds.append(Round(board.bits, label, plan.steps))
+    rounds = list(map(_packed_round, {plan.board: plan for plan in plans}.values()))
     remark = f"Plays {plans[0].rule} on any of {len(rounds)} boards."
     return writer.many_rounds(rounds, [remark])
+
+
+def _scanning_program(writer: ProgramWriter, plans: Mapping[int, Plan]) -> str:
+    rounds, numbers = {}, {}
+    for number, plan in plans.items():
+        if plan.scan and numbers.setdefault(plan.board, number) == number:
+            rounds[number] = _packed_round(plan), plan.scan
+    rule = next(iter(plans.values())).rule
+    remarks = [
+        f"Finds out which of {plural(len(rounds), 'board')} it faces, and plays {rule} on it."
+    ]
+    if len(rounds) <= FEW_BOARDS:
+        remarks += ["", *(f"{number:4}  {board}" for board, number in numbers.items())]
+    return scanning_program(writer, rounds, remarks)
 
 
 def _step_table(rounds: Iterable[tuple[Plan, Replay]]) -> str:

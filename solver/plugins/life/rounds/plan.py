@@ -7,6 +7,7 @@ from solver.plugins.life.board import Board, Cell
 from solver.plugins.life.regulations import COMPETITION, Regulations, amended
 from solver.plugins.life.rule import Rule
 from solver.robot.profile import Profile
+from solver.robot.scanning.scan import Scan
 from solver.robot.steps import Step
 
 
@@ -29,6 +30,8 @@ class Plan:
     problem: str | None = None
     """What blocks a generation, so that towers are left out or moved aside."""
     regulations: Regulations = field(default=COMPETITION, repr=False)
+    scan: Scan | None = field(default=None, repr=False)
+    """How the robot finds out this board, in the first of the steps; None if it is told."""
 
     def __post_init__(self) -> None:
         own = amended(self.regulations, size=self.board.size, rule=self.rule)

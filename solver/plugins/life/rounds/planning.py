@@ -1,13 +1,18 @@
 """Plans the round of one board, or of many."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from solver.core.errors import InputError, SettingError, warn
-from solver.core.limits import MAX_MOVES_IN_A_GENERATION, MAX_PLANNED_SIDE, check_limit
+from solver.core.limits import (
+    MAX_MOVES_IN_A_GENERATION,
+    MAX_PLAN_STEPS,
+    MAX_PLANNED_SIDE,
+    check_limit,
+)
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.life.board import Board, Size, as_board
 from solver.plugins.life.regulations import Regulations, in_force, table_of
@@ -18,6 +23,8 @@ from solver.robot.fitting import fitted
 from solver.robot.planner.diagnosis import suggest_fixes
 from solver.robot.planner.routes import Planner, Route
 from solver.robot.profile import Profile
+from solver.robot.scanning.planner import IndistinguishableError, ScanPlanner
+from solver.robot.scanning.scan import Scan
 from solver.robot.simulator.world import simulate
 from solver.robot.steps import Pose, Step
 from solver.robot.table import Table
@@ -66,23 +73,30 @@ def plan_rounds(
     generations: int | None = None,
     regulations: Regulations | None = None,
     partial: bool = False,
+    scan: bool = False,
     progress: Progress = no_progress,
 ) -> tuple[Plan | NoPlanError, ...]:
     """Plan each board as `plan_round` does, but far more quickly.
 
     Where a board has no plan, its `NoPlanError` is returned in the plan's place.
+
+    With `scan`, the robot is not told which of these boards it faces. Each plan then begins with
+    the steps in which its scanner finds that out.
     """
     parsed = list(map(as_board, boards))
+    distinct = list(dict.fromkeys(parsed))
+    if scan and (other := next((each for each in parsed if each.size != parsed[0].size), None)):
+        raise InputError(f"{parsed[0]} and {other} differ in size, but a scan is of one table")
 
     @cache
     def planner(size: Size) -> RoundPlanner:
         own = in_force(regulations, rule=rule, size=size)
-        return RoundPlanner(robot or Profile(), own, generations=generations)
+        candidates = distinct if scan else ()
+        return RoundPlanner(robot or Profile(), own, generations=generations, candidates=candidates)
 
     if len(parsed) == 1:
         return (planner(parsed[0].size).plan_alone(parsed[0], partial=partial, progress=progress),)
     found: dict[Board, Plan | NoPlanError] = {}
-    distinct = dict.fromkeys(parsed)
     for size in dict.fromkeys(board.size for board in parsed):
         alike = [board for board in distinct if board.size == size]
         for result in planner(size).plans(alike, partial=partial):
@@ -91,13 +105,13 @@ def plan_rounds(
     return tuple(found[board] for board in parsed)
 
 
-class Opening(NamedTuple):
-    """What the robot does before it sets out for the first tower, such as a scan of the board."""
+class _Opening(NamedTuple):
+    """Where the robot sets out for the first tower, and any scan that has brought it there."""
 
     pose: Pose
-    """Where it ends: the robot's start spot, or one of the `starts` of the `RoundPlanner`."""
-    seconds: float = 0
+    scan: Scan | None = None
     steps: tuple[Step, ...] = ()
+    seconds: float = 0
 
 
 class RoundPlanner:
@@ -113,23 +127,24 @@ class RoundPlanner:
         regulations: Regulations,
         *,
         generations: int | None = None,
-        starts: Iterable[Pose] = (),
+        candidates: Sequence[Board] = (),
     ) -> None:
-        """`starts` are the poses, square to the grid, at which an `Opening` may end."""
+        """With `candidates`, each plan begins with a scan that tells its board from the others."""
         most = regulations.generations
         self._generations = most if generations is None else generations
         if not 1 <= self._generations <= most:
             raise InputError(f"a round has 1 to {most} generations, not {generations}")
-        self._regulations, self._starts = regulations, list(starts)
+        self._regulations = regulations
         self.table = table_of(regulations)
         self.robot = fitted(robot, self.table, regulations.start)
         self._arrangements = cache(self._evolve)
         self._early_refusal = cache(self._refuse_without_search)
         _check_table_and_start(self.table, self.robot)
+        self._scans = _scan_planner(self.robot, self.table, candidates) if candidates else None
 
     @cached_property
     def _planner(self) -> Planner:
-        return Planner(self.robot, self.table, self._starts)
+        return Planner(self.robot, self.table, self._scans.end_poses if self._scans else ())
 
     def full_seconds(self, board: Board) -> float | None:
         """Return what a board's whole round takes, even if it overruns; None if it has no plan."""
@@ -137,15 +152,6 @@ class RoundPlanner:
             return None
         route = self._planner.full_round(self._arrangements(board), self.robot.start.pose)
         return None if route is None else round(route.seconds, 3)
-
-    def seconds_from(self, board: Board, poses: Iterable[Pose]) -> list[float]:
-        """Return what the whole round takes from each of some `starts`; infinity if it has no plan.
-
-        This only looks up costs, so it is far quicker than a plan. It leaves out squaring stops.
-        """
-        if self._early_refusal(board):
-            return [math.inf for _ in poses]
-        return [self._planner.seconds_from(self._arrangements(board), pose) for pose in poses]
 
     def plan_alone(self, board: Board, *, partial: bool, progress: Progress) -> Plan | NoPlanError:
         """Plan one board. A refusal also names settings that would lift it, which takes longer."""
@@ -165,27 +171,26 @@ class RoundPlanner:
         self,
         boards: Sequence[Board],
         *,
-        openings: Mapping[Board, Opening] | None = None,
         partial: bool = False,
         progress: Progress = no_progress,
     ) -> Iterator[Plan | NoPlanError]:
         """Yield a plan or a refusal for each board. The plans that are cut down come last.
 
-        A board's plan begins with its opening, if it has one, whose time counts against the
-        round's. `progress` runs from start to end for each search on each board.
+        `progress` runs from start to end for each search on each board.
         """
         yield from filter(None, map(self._early_refusal, boards))
         playable = [board for board in dict.fromkeys(boards) if not self._early_refusal(board)]
         if not playable:
             return
         planner = self._planner
-        openings = dict.fromkeys(playable, Opening(self.robot.start.pose)) | dict(openings or {})
+        openings: dict[Board, _Opening] = {}
         _warn_if_slow("planning", planner.estimate_full(map(self._arrangements, playable)))
 
         # The boards to cut down, each with what blocks it, or None if it only runs out of time.
         to_cut_down: dict[Board, str | None] = {}
         for board in playable:
-            arrangements, opening = self._arrangements(board), openings[board]
+            opening = openings[board] = self._opening(board)
+            arrangements = self._arrangements(board)
             limit_s = self._time_left(opening)
             route = planner.full_round(arrangements, opening.pose, progress)
             if route and route.seconds <= limit_s:
@@ -209,24 +214,39 @@ class RoundPlanner:
             )
             yield self._as_plan(board, opening, route, problem)
 
-    def _time_left(self, opening: Opening) -> float:
+    def _opening(self, board: Board) -> _Opening:
+        if self._scans is None:
+            return _Opening(self.robot.start.pose)
+        arrangements = self._arrangements(board)
+        scan, pose = self._scans.scan(
+            board.bits,
+            lambda pose: self._planner.seconds_from(arrangements, pose),
+            self._regulations.round_s,
+        )
+        steps = scan.lap.steps_to(scan.stop)
+        return _Opening(pose, scan, steps, sum(map(self.robot.seconds, steps)))
+
+    def _time_left(self, opening: _Opening) -> float:
         return max(0, self._regulations.round_s - opening.seconds)
 
-    def _as_plan(self, board: Board, opening: Opening, route: Route, problem: str | None) -> Plan:
+    def _as_plan(self, board: Board, opening: _Opening, route: Route, problem: str | None) -> Plan:
         regulations = self._regulations
+        steps = opening.steps + route.steps
+        check_limit(len(steps), MAX_PLAN_STEPS, f"steps in the plan for {board}")
         observed = [Board(*board.size, bits) for bits in route.signalled]
         return Plan(
             board=board,
             rule=regulations.rule,
             regulations=regulations,
             robot=self.robot,
-            steps=opening.steps + route.steps,
+            steps=steps,
             seconds=round(opening.seconds + route.seconds, 3),
             score=score_round(board, observed, regulations=regulations).total,
-            optimal=route.optimal,
+            optimal=route.optimal and not opening.scan,
             full_seconds=round(opening.seconds + route.full_seconds, 3),
             score_bound=None if route.bound is None else route.bound * regulations.points,
             problem=problem,
+            scan=opening.scan,
         )
 
     def _evolve(self, board: Board) -> list[int]:
@@ -248,6 +268,18 @@ class RoundPlanner:
                 moves, MAX_MOVES_IN_A_GENERATION, f"towers to move in generation {generation}"
             )
         return None
+
+
+def _scan_planner(robot: Profile, table: Table, candidates: Sequence[Board]) -> ScanPlanner:
+    boards = {board.bits: board for board in candidates}
+    try:
+        return ScanPlanner(robot, table, list(boards))
+    except IndistinguishableError as error:
+        one, other = (boards[bits] for bits in error.pair)
+        raise InputError(
+            f"the scanner cannot tell {one} from {other}: they differ only in cells that are "
+            "hidden, more than two cells deep, or beyond scanner.range_mm. Leave one of them out"
+        ) from None
 
 
 def _warn_if_slow(work: str, seconds: float) -> None:

@@ -1,4 +1,4 @@
-"""Plans and replays written out: for people, as JSON, and as CSV."""
+"""Writes out plans and replays: for people, as JSON, and as CSV."""
 
 import csv
 import io
@@ -14,6 +14,8 @@ from solver.plugins.life.rounds.plan import NoPlanError, Plan
 from solver.plugins.life.rounds.replay import Replay
 from solver.plugins.life.text import side_by_side
 from solver.robot import documents
+from solver.robot.scanning.documents import scan_to_json
+from solver.robot.scanning.scan import Scan
 from solver.robot.simulator.world import Moment
 
 PLAN_KIND = "life-plan"
@@ -23,14 +25,14 @@ _PLAN_COLUMNS = "board towers moves steps seconds full_seconds score optimal pro
 
 
 def describe_plan(plan: Plan, replay: Replay) -> str:
-    """The boards, then each trip with the number of each line's first step, then the verdict."""
+    """Return the boards, the steps and the totals. A line of steps begins with its first number."""
     lines, number = [_boards(plan, replay)], 1
     for title, moments in generations(plan, replay):
         lines.append(title)
         trip: list[str] = []
         for moment in moments:
             trip.append(f"{moment.step} {cell_served(plan, moment)}".rstrip())
-            if moment.step.op in ("grab", "release", "beep"):
+            if moment.step.op in ("grab", "release", "beep") or moment is moments[-1]:
                 for first in range(0, len(trip), _STEPS_ON_A_LINE):
                     some = trip[first : first + _STEPS_ON_A_LINE]
                     lines.append(f"{number + first:5}  {', '.join(some)}")
@@ -71,6 +73,7 @@ def plan_to_json(plan: Plan) -> dict[str, object]:
         **{key: value for key, value in shortfall.items() if value is not None},
         "start": robot.pop("start"),
         "robot": robot,
+        **({"scan": scan_to_json(plan.scan, table_of(plan.regulations))} if plan.scan else {}),
         "steps": list(map(documents.step_to_json, plan.steps)),
     }
 
@@ -101,12 +104,14 @@ def no_plan_to_json(error: NoPlanError, regulations: Regulations) -> dict[str, o
 
 
 def plan_table(results: Sequence[Plan | NoPlanError], regulations: Sequence[Regulations]) -> str:
-    """CSV, with a row for each board."""
+    """Return CSV with a row for each board. Optional columns appear only if some row needs them."""
     text = io.StringIO()
     records = [recorded(each, beside=("size",)) for each in regulations]
     columns = _PLAN_COLUMNS.split() + (["regulations"] if any(records) else [])
     if any(isinstance(each, Plan) and each.score_bound is not None for each in results):
         columns.append("score_bound")
+    if any(isinstance(each, Plan) and each.scan for each in results):
+        columns.append("scan_seconds")
     table = csv.DictWriter(text, columns, lineterminator="\n")
     table.writeheader()
     for each, record in zip(results, records, strict=True):
@@ -122,15 +127,20 @@ def plan_table(results: Sequence[Plan | NoPlanError], regulations: Sequence[Regu
             row["problem"] = each.problem
             if each.score_bound is not None:
                 row["score_bound"] = each.score_bound
+            if each.scan:
+                row["scan_seconds"] = f"{_scan_seconds(each, each.scan):.3f}"
         table.writerow(row)
     return text.getvalue()
 
 
 def generations(plan: Plan, replay: Replay) -> Iterator[tuple[str, list[Moment]]]:
-    """A title and the moments of each generation, and of any steps after the last beep."""
+    """Yield a title and the moments of any scan, each generation, and any steps after the last."""
+    scanning = plan.scan.steps if plan.scan else 0
+    if plan.scan:
+        yield _scan_title(plan, plan.scan), list(replay.timeline[:scanning])
     moments: list[Moment] = []
     number = 0
-    for moment in replay.timeline:
+    for moment in replay.timeline[scanning:]:
         moments.append(moment)
         if moment.step.op == "beep" and number < len(replay.observed):
             moved = plural(sum(each.step.op == "release" for each in moments), "move")
@@ -142,7 +152,7 @@ def generations(plan: Plan, replay: Replay) -> Iterator[tuple[str, list[Moment]]
 
 
 def cell_served(plan: Plan, moment: Moment) -> str:
-    """The (row, column) nearest to a grab or a release; nothing for another step."""
+    """Return the (row, column) nearest to a grab or a release, and nothing for another step."""
     if moment.step.op not in ("grab", "release"):
         return ""
     x, y = moment.after.ahead(plan.robot.gripper.reach_mm)
@@ -151,7 +161,7 @@ def cell_served(plan: Plan, moment: Moment) -> str:
 
 
 def overrun(plan: Plan, replay: Replay) -> str | None:
-    """Why a plan was cut down, if it was."""
+    """Return why a plan was cut down, if it was."""
     if not plan.cut_down:
         return None
     ideal: Sequence[Board] = plan.rule.evolve(plan.board, len(replay.observed))[1:]
@@ -169,6 +179,14 @@ def overrun(plan: Plan, replay: Replay) -> str | None:
     if plan.score_bound is not None:
         lines.append(f"No plan in the model scores more than {plan.score_bound}.")
     return "\n".join(lines)
+
+
+def _scan_seconds(plan: Plan, scan: Scan) -> float:
+    return sum(map(plan.robot.seconds, plan.steps[: scan.steps]))
+
+
+def _scan_title(plan: Plan, scan: Scan) -> str:
+    return f"Scan: {plural(len(scan.looks), 'look')}, done at {_scan_seconds(plan, scan):.1f} s"
 
 
 def _boards(plan: Plan, replay: Replay) -> str:
@@ -191,6 +209,8 @@ def _optimality(plan: Plan) -> str:
         return "Optimal: no plan in the model is quicker."
     if plan.problem:
         return f"Not proven optimal: towers are moved aside, to avoid a block in\n{plan.problem}."
+    if plan.scan:
+        return "Not proven optimal: another scan might be quicker."
     if plan.robot.sensors and not plan.robot.tracks:
         return "Not proven optimal: the squaring stops were added to the quickest route."
     return "Not proven optimal: so many towers move that not every order was tried."

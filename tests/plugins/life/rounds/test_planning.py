@@ -9,11 +9,11 @@ from solver.core.errors import InputError, InputWarning
 from solver.plugins.life.board import Board
 from solver.plugins.life.regulations import Regulations
 from solver.plugins.life.rounds.plan import NoPlanError
-from solver.plugins.life.rounds.planning import Opening, RoundPlanner, plan_round, plan_rounds
+from solver.plugins.life.rounds.planning import RoundPlanner, plan_round, plan_rounds
 from solver.plugins.life.rounds.replay import replay_plan
 from solver.robot.profile import Profile
 from solver.robot.sections import Body, Drive, Gripper, Sensors, Start, Surroundings
-from solver.robot.steps import SQUARE, Pose, Step
+from solver.robot.steps import SQUARE
 from tests.commands import RESULTS
 from tests.plugins.life.competition.reference import generations
 from tests.robot.samples import random_robot
@@ -99,22 +99,6 @@ def test_other_robots_play_a_perfect_round(robot, diagonals):
     plan = plan_round(TEN, robot=robot.changed(drive={"diagonals": diagonals}))
     check(plan)
     assert (plan.score, plan.optimal) == (400, True)
-
-
-@pytest.mark.parametrize("round_s", [300, 40])
-def test_a_round_goes_on_from_where_its_opening_ends(round_s):
-    steps = (Step("straight", mm=80), Step("turn", deg=90), Step("straight", mm=660))
-    opening = Opening(Pose(-140, 660, 90), sum(map(Profile().seconds, steps)), steps)
-    regulations, board = Regulations(generations=3, round_s=round_s), Board.parse(TEN)
-    planner = RoundPlanner(Profile(), regulations, starts=[opening.pose])
-    [plan] = planner.plans([board], openings={board: opening})
-    assert check(plan).seconds <= round_s
-    assert (plan.steps[:3], plan.cut_down) == (steps, round_s == 40)
-
-    placed_there = Profile(start=Start(x_mm=-140, y_mm=660, heading_deg=90))
-    rest = RoundPlanner(placed_there, regulations).full_seconds(board)
-    assert plan.full_seconds == pytest.approx(opening.seconds + rest, abs=2e-3)
-    assert planner.seconds_from(board, [opening.pose]) == pytest.approx([rest], abs=1e-3)
 
 
 def test_squaring_takes_its_time_and_claims_no_optimum():

@@ -1,0 +1,191 @@
+"""Finding the board
+
+The robot drives a lap of the safety zone, and adds up the evidence against each board that it
+knows. It leaves the lap at the planned stop of the best board, if that board fits what was seen and
+no other does. If not, it finishes the lap, and looks at everything again on the way back.
+"""
+
+from .echoes import CLEAR, Look
+from .hardware import GREEN, ORANGE, set_light, show_board, show_number, stop_wheels
+from .packed import number_at, play_packed
+from .robot import get_ready, give_up, wait_for_start
+from .settings import COLS, ROWS
+from .steps import finish_moves, straight, straight_watching, turn
+from .switches import SHOWS_BOARDS, TRACKS
+
+if TRACKS:
+    from .kalman import estimate
+
+# The lap's steps, each as (degrees to turn, mm to drive). One of the two is 0.
+LAP: tuple[tuple[float, float], ...] = ((90, 0), (0, 990))
+# Each look's step of the lap, and its near and far cell. With no far one in range, they are equal.
+LOOKS: tuple[tuple[int, int, int], ...] = ((1, 0, 1), (1, 5, 6))
+# The places to leave the lap: a step, the mm along it, and how many looks come before.
+STOPS: tuple[tuple[int, float, int], ...] = ((1, 330, 2),)
+BOARD_STOPS = b"####"  # two digits for each board: which of those is its own
+BOARD_CELLS = b"$####%####"  # for each board, a digit whose bits are cells 0 to 5, and so on
+BOARD_NUMBERS: tuple[int, ...] = (1, 2)  # what to show for a board that the display cannot draw
+
+BOARD_COUNT = len(BOARD_STOPS) // 2
+BOARD_DIGITS = len(BOARD_CELLS) // BOARD_COUNT
+RULED_OUT = 0.6 * CLEAR  # this much evidence: less than one clear look, more than a doubtful one
+
+
+def has_tower(board: int, cell: int) -> int:
+    return (BOARD_CELLS[board * BOARD_DIGITS + cell // 6] - 35) >> cell % 6 & 1
+
+
+class Evidence:
+    """What speaks against each answer to each look, and in all against each board."""
+
+    def __init__(self) -> None:
+        self.by_look = [[0, 0, 0] for _ in LOOKS]
+        self.by_board = [0] * BOARD_COUNT
+        self.looks_taken = 0
+        self.found: int | None = None  # the board, once the robot is sure
+
+    def add(self, look: int, against: list[int]) -> None:
+        """Take in a look. If it was taken before and the two disagree, they cancel out."""
+        old = self.by_look[look]
+        both = [old[answer] + against[answer] for answer in range(3)]
+        new = self.by_look[look] = [each - min(both) for each in both]
+        self.charge_boards(look, *[new[answer] - old[answer] for answer in range(3)])
+        self.looks_taken = max(self.looks_taken, look + 1)
+
+        least = min(self.by_board)
+        best = self.by_board.index(least)
+        if least < RULED_OUT and self.looks_taken >= stop_of(best)[2]:
+            others = self.by_board[:best] + self.by_board[best + 1 :]
+            if not others or min(others) >= least + RULED_OUT:
+                self.found = best
+
+    def charge_boards(self, look: int, if_near: int, if_far: int, if_neither: int) -> None:
+        """Add to each board's total. The robot is under way, so `has_tower` is written out."""
+        _, near, far = LOOKS[look]
+        near_at, near_bit, far_at, far_bit = near // 6, 1 << near % 6, far // 6, 1 << far % 6
+        totals = self.by_board
+        for board in range(BOARD_COUNT):
+            first = board * BOARD_DIGITS
+            if BOARD_CELLS[first + near_at] - 35 & near_bit:
+                totals[board] += if_near
+            elif BOARD_CELLS[first + far_at] - 35 & far_bit:
+                totals[board] += if_far
+            else:
+                totals[board] += if_neither
+
+
+def stop_of(board: int) -> tuple[int, float, int]:
+    return STOPS[number_at(BOARD_STOPS, board, 2)]
+
+
+class Scan:
+    """The robot on its lap. It has done the steps before `step`, and `mm` of that one."""
+
+    def __init__(self) -> None:
+        self.step, self.mm = 0, 0.0
+        self.evidence = Evidence()
+        self.direction = 1  # of the straight in hand: 1 is forwards, and -1 in reverse
+        self.waiting: list[int] = []  # its looks that are not yet finished, in their order
+        self.look = Look(0)  # the first of those
+        self.origin = 0.0  # where along its step it began
+
+    def go_to(self, step: int, mm: float) -> None:
+        """Drive along the lap, onwards or back, without looking."""
+        while self.step < step:
+            degrees, length = LAP[self.step]
+            queue_move(degrees, length - self.mm)
+            self.step, self.mm = self.step + 1, 0
+        while self.step > step:
+            queue_move(0, -self.mm)
+            self.step -= 1
+            degrees, self.mm = LAP[self.step]
+            queue_move(-degrees, 0)
+        queue_move(0, mm - self.mm)
+        self.mm = mm
+
+    def look_along(self, step: int, onwards: bool) -> None:
+        """Drive one of the lap's straights, and take its looks until the board is found."""
+        self.waiting = [look for look in range(len(LOOKS)) if LOOKS[look][0] == step]
+        if not self.waiting or self.evidence.found is not None:
+            return
+        self.origin, end = (0, LAP[step][1]) if onwards else (LAP[step][1], 0)
+        if not onwards:
+            self.waiting.reverse()
+        self.go_to(step, self.origin)
+        self.mm, self.direction = end, 1 if end > self.origin else -1
+        self.look = Look(LOOKS[self.waiting[0]][1])
+        straight_watching(end - self.origin, self.on_tick)
+        if self.waiting:
+            self.finish_look()  # the straight ended before the look's window did
+
+    def on_tick(self) -> float | None:
+        """Return a new length for the straight, if the board's stop has just come in sight."""
+        if not self.waiting or self.look.read(self.direction):
+            return None
+        latest = self.waiting[0]
+        self.finish_look()
+        if self.evidence.found is None:
+            return None
+        step, mm, looks = stop_of(self.evidence.found)
+        if step != self.step or looks != latest + 1 or self.origin:
+            return None  # it is behind, so drive on to the end and come back
+        self.mm = mm
+        return mm
+
+    def finish_look(self) -> None:
+        finished = self.waiting.pop(0)
+        _, near, far = LOOKS[finished]
+        self.evidence.add(finished, self.look.weigh(far != near))
+        if self.evidence.found is not None:
+            self.waiting = []
+        if self.waiting:
+            self.look = Look(LOOKS[self.waiting[0]][1])
+
+
+def queue_move(degrees: float, mm: float) -> None:
+    if degrees:
+        turn(degrees)
+    if mm:
+        straight(mm)
+
+
+def find_board() -> int:
+    """Return the index of the board, with the robot at that board's stop, or else give up."""
+    scan = Scan()
+    for step in range(len(LAP)):
+        scan.look_along(step, True)
+    for step in range(len(LAP) - 1, -1, -1):
+        scan.look_along(step, False)
+    board = scan.evidence.found
+    if board is None:
+        if min(scan.evidence.by_board) < RULED_OUT:
+            give_up("UNSURE", "The robot looked twice, and more than one board fits what it saw.")
+        give_up(
+            "NO BOARD",
+            "The robot looked twice, and saw none of its boards. Check the towers, the start spot,"
+            " and that scanner.range_mm is what calibration measures.",
+        )
+        raise SystemExit
+    announce(board)
+    scan.go_to(*stop_of(board)[:2])
+    finish_moves()
+    if TRACKS:
+        estimate.drop_state()  # the scanner's offset would only slow the filter from here on
+    return board
+
+
+def announce(board: int) -> None:
+    marks = "".join("#" if has_tower(board, cell) else "." for cell in range(ROWS * COLS))
+    print("Board " + "/".join(marks[row * COLS : (row + 1) * COLS] for row in range(ROWS)))
+    if SHOWS_BOARDS:
+        show_board([cell for cell in range(ROWS * COLS) if marks[cell] == "#"])
+    else:
+        show_number(BOARD_NUMBERS[board])
+    set_light(GREEN)
+
+
+get_ready()
+wait_for_start()
+set_light(ORANGE)
+play_packed(find_board())
+stop_wheels()

@@ -1,0 +1,163 @@
+"""Chooses the lap for a list of candidates, and where each candidate's scan leaves it.
+
+A candidate is an arrangement: the bit set of its occupied cells. The looks of a lap are the
+questions of a decision tree, and a scan may stop once it has reached its candidate's leaf. It
+often goes a little further, because that confirms the board, or leads nearer to the first tower.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+from operator import or_
+
+from solver.core.errors import SettingError
+from solver.graph.decision_tree import DecisionTree
+from solver.robot.profile import Profile
+from solver.robot.scanning.laps import LapBuilder, Viewpoint, stops_along, viewpoints
+from solver.robot.scanning.scan import Lap, Look, Scan, Stop, empty_cells
+from solver.robot.sections import Scanner
+from solver.robot.steps import Pose
+from solver.robot.table import Table
+
+_NEAREST_ECHO_MM = 60  # LEGO's sensors are blind within 50 mm, and the robot strays
+_TRUSTED_RANGE = 0.85  # the share of the scanner's range that leaves room to stray
+_LANE_SPACING_MM = 10  # between the distances from the grid that are tried
+
+# A board that is no candidate may look like one for a while. To price that risk, such a board is
+# taken to have a tower on each cell by chance, and a stop pays for the probability that it would
+# have passed every look so far. At this price, one in 10,000 is worth a second of driving.
+_TOWER_PROBABILITY = 0.25
+_MISTAKE_S = 10_000
+
+_NEAR_BEST_S = 6  # a dearer stop cannot make that up by being nearer to the first tower
+
+
+class IndistinguishableError(Exception):
+    """No lap tells these two candidates apart."""
+
+    def __init__(self, pair: tuple[int, int]) -> None:
+        super().__init__(pair)
+        self.pair = pair
+
+
+class ScanPlanner:
+    """Plans the scans of one robot for one list of distinct candidates."""
+
+    def __init__(self, profile: Profile, table: Table, candidates: Sequence[int]) -> None:
+        laps = _telling_laps(profile, table, candidates)
+        self._best = min(laps, key=lambda lap: sum(min(lap.prices(c).values()) for c in candidates))
+
+    @property
+    def end_poses(self) -> list[Pose]:
+        """Every pose in which a scan may end."""
+        return list(self._best.poses.values())
+
+    def scan(
+        self, candidate: int, round_seconds: Callable[[Pose], float], limit_s: float
+    ) -> tuple[Scan, Pose]:
+        """Return a candidate's cheapest scan, and the pose in which it ends.
+
+        `round_seconds` gives the time of the rest of the round from a pose. A stop from which the
+        whole round fits in `limit_s` beats any from which it does not.
+        """
+        best, prices = self._best, self._best.prices(candidate)
+
+        def cheapest(stops: Iterable[Stop]) -> tuple[bool, float, float, Stop]:
+            rests = {stop: round_seconds(best.poses[stop]) for stop in stops}
+            return min(
+                (best.seconds[stop] + rest > limit_s, prices[stop] + rest, prices[stop], stop)
+                for stop, rest in rests.items()
+            )
+
+        dearest = min(prices.values()) + _NEAR_BEST_S
+        overruns, *_, stop = cheapest(stop for stop in prices if prices[stop] <= dearest)
+        if overruns:
+            *_, stop = cheapest(prices)
+        remaining = best.tree.remaining(candidate)
+        remaining += [1] * (stop.looks - len(remaining))
+        return Scan(best.lap, stop, tuple(remaining)), best.poses[stop]
+
+
+class _PricedLap:
+    """A lap with its decision tree, and the pose and the time of each of its stops."""
+
+    def __init__(self, lap: Lap, profile: Profile, table: Table, candidates: Sequence[int]) -> None:
+        self.lap, self.tree = lap, _tree(lap.looks, candidates)
+        self.poses = stops_along(lap, profile, table)
+        self.seconds = {stop: sum(map(profile.seconds, lap.steps_to(stop))) for stop in self.poses}
+
+    def prices(self, candidate: int) -> dict[Stop, float]:
+        """Return the seconds, risk included, of each stop at which a candidate is identified."""
+        risks, needed = _coincidences(self.lap.looks, candidate), self.tree.depth(candidate)
+        return {
+            stop: seconds + _MISTAKE_S * risks[stop.looks - 1]
+            for stop, seconds in self.seconds.items()
+            if stop.looks >= needed
+        }
+
+
+def _telling_laps(profile: Profile, table: Table, candidates: Sequence[int]) -> list[_PricedLap]:
+    """Return the laps of the best lane on which any lap tells all the candidates apart."""
+    if (scanner := profile.scanner) is None:
+        raise SettingError("scanner", "the robot needs this section in its profile, to scan")
+    confused = None
+    # A lap that avoids every cell is safe on any board. One that starts among the cells cannot.
+    for avoided in ((1 << len(table.cells)) - 1, reduce(or_, candidates)):
+        for lane_mm, depth in _lanes(profile, scanner, table):
+            views = viewpoints(scanner, table, lane_mm, depth)
+            if pair := _tree(views, candidates).indistinguishable():
+                confused = pair
+                continue
+            built = LapBuilder(profile, table, views, lane_mm, avoided).laps()
+            laps = [_PricedLap(lap, profile, table, candidates) for lap in built]
+            if telling := [lap for lap in laps if not lap.tree.indistinguishable()]:
+                return telling
+            confused = laps[0].tree.indistinguishable() if laps else confused
+    if confused:
+        raise IndistinguishableError(confused)
+    key = "table.walls" if profile.table.walls else "table.room_mm"
+    raise SettingError(key, "it leaves the robot no way to drive along the grid, to scan")
+
+
+def _lanes(profile: Profile, scanner: Scanner, table: Table) -> Iterator[tuple[float, int]]:
+    """Yield distances from the outer cells' centres to drive at, and how many cells each sees.
+
+    The start's own lane comes first, since it needs no move to reach. After that the wider a lane,
+    the safer. Lanes that need the very end of the scanner's range come last, the nearest first.
+    """
+    room, to_face = profile.table.room_mm, scanner.out_mm + table.tower_mm / 2
+    if (least := to_face + _NEAREST_ECHO_MM) > room:
+        problem = f"it is {room:g}, so the scanner would be too near the towers to see them"
+        raise SettingError("table.room_mm", f"{problem}: it needs {least:g}")
+    if scanner.range_mm < _NEAREST_ECHO_MM:
+        problem = f"it is {scanner.range_mm:g}, but the nearest towers are {_NEAREST_ECHO_MM} away"
+        raise SettingError("scanner.range_mm", problem)
+    left, top, right, bottom = table.around(0)
+    x, y, _ = profile.start.pose
+    start_lane = max(left - x, top - y, x - right, y - bottom, table.pitch_mm)
+    narrower = range(math.floor(room), math.ceil(least), -_LANE_SPACING_MM)
+    lanes = [start_lane, table.pitch_mm, *narrower, least]
+    lanes = [lane for lane in dict.fromkeys(lanes) if least <= lane <= room]
+    for share, order in ((_TRUSTED_RANGE, lanes), (1, sorted(lanes))):
+        for lane in order:
+            nearest = lane - to_face
+            reach = share * scanner.range_mm
+            if depth := (nearest <= reach) + (nearest + table.pitch_mm <= reach):
+                yield lane, depth
+
+
+def _tree(looks: Sequence[Look | Viewpoint], candidates: Iterable[int]) -> DecisionTree:
+    return DecisionTree({c: [empty_cells(look.cells, c) for look in looks] for c in candidates})
+
+
+def _coincidences(looks: Iterable[Look], candidate: int) -> list[float]:
+    """Return, after each look, the probability that a random board has looked the same so far."""
+    probability, seen, probabilities = 1.0, set(), []
+    for look in looks:
+        for cell in look.cells[: empty_cells(look.cells, candidate) + 1]:
+            if cell not in seen:
+                seen.add(cell)
+                occupied = candidate >> cell & 1
+                probability *= _TOWER_PROBABILITY if occupied else 1 - _TOWER_PROBABILITY
+        probabilities.append(probability)
+    return probabilities
