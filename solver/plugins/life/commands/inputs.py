@@ -86,13 +86,13 @@ class Inputs:
 
     def robot(self, file: str | None, entries: Sequence[Entry] = ()) -> Profile:
         """Return the profile that --robot names, or the default one, for playing these boards."""
-        from solver.plugins.life.formats.plans import profile_in
+        from solver.plugins.life.formats.plans import built_in_profile, profile_in
         from solver.robot.profile import Profile, sets_start
 
         if file is None:
             return Profile()
         regulations = entries[0].regulations if entries else self.regulations
-        profile = profile_in(self.source(file), regulations)
+        profile = profile_in(built_in_profile(file) or self.source(file), regulations)
         spots = {each.regulations.start for each in entries if each.fixes_start}
         whose = "for which the draw is fair"
         if not spots and self.overrides.regulations:

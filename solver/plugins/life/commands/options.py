@@ -31,7 +31,11 @@ Boards = Annotated[
 AllBoards = Annotated[bool, typer.Option("--all", help="Every legal start board.")]
 RobotFile = Annotated[
     str | None,
-    typer.Option("--robot", metavar="FILE", help="The robot's profile; see puzzles/robot.toml."),
+    typer.Option(
+        "--robot",
+        metavar="FILE",
+        help="The robot's profile, such as puzzles/robot.toml; or the word recommended.",
+    ),
 ]
 HubName = Annotated[
     str | None,
