@@ -145,6 +145,15 @@ class Scene:
         )
 
     @property
+    def scan_steps(self) -> int:
+        """How many moments at the head of the timeline are spent in finding the board."""
+        return min(self.plan.scan.steps, len(self.moments)) if self.plan.scan else 0
+
+    @property
+    def scan_seconds(self) -> float:
+        return self.moments[self.scan_steps - 1].end_s if self.scan_steps else 0
+
+    @property
     def overruns(self) -> bool:
         return self.seconds > self.plan.regulations.round_s
 

@@ -6,6 +6,7 @@ from solver.plugins.life.pages.render import render
 from solver.plugins.life.pages.scene import Scene
 from solver.plugins.life.rounds.plan import Plan
 from solver.plugins.life.rounds.replay import Replay
+from solver.robot.scanning.scan import empty_cells
 from solver.robot.simulator.world import Tower
 
 _PLANNED = "A planned round"
@@ -58,6 +59,9 @@ def watch_page(
             "straight": [drive.speed_mm_s, drive.acceleration_mm_s2],
             "turn": [drive.turn_rate_deg_s, drive.turn_acceleration_deg_s2],
         },
+        "scanSteps": scene.scan_steps,
+        "looks": _looks(scene),
+        "towerSide": scene.table.tower_mm,
         "settle": drive.settle_s,
         "beeps": scene.beeps,
         "totals": scene.totals,
@@ -67,6 +71,26 @@ def watch_page(
         and {"at": scene.bad_step.seconds, "wentOn": scene.bad_step.went_on},
     }
     return render("watch.html", scene=scene, team=team, title=title, remark=remark, data=data)
+
+
+def _looks(scene: Scene) -> list[dict[str, object]]:
+    """Return each planned look: where it is taken, what it finds, and how many boards remain.
+
+    A rehearsed robot has readings of its own, so its round shows none of these.
+    """
+    plan = scene.plan
+    played = tuple(moment.step for moment in scene.moments[: scene.scan_steps])
+    if plan.scan is None or played != plan.steps[: plan.scan.steps]:
+        return []
+    looks: list[dict[str, object]] = []
+    for look, remaining in zip(plan.scan.looks, plan.scan.remaining, strict=True):
+        empty = empty_cells(look.cells, plan.board.bits)
+        seen = [
+            {"at": scene.table.centre(cell), "tower": index == empty}
+            for index, cell in enumerate(look.cells[: empty + 1])
+        ]
+        looks.append({"step": look.step, "mm": abs(look.mm), "seen": seen, "remaining": remaining})
+    return looks
 
 
 def round_picture(

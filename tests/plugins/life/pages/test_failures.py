@@ -5,7 +5,17 @@ from dataclasses import replace
 
 import pytest
 
-from solver import Board, Profile, Regulations, Step, plan_round, replay_plan, score_round
+from solver import (
+    Board,
+    Profile,
+    Regulations,
+    Step,
+    plan_round,
+    plan_rounds,
+    read_profile,
+    replay_plan,
+    score_round,
+)
 from solver.plugins.life.pages.losses import losses
 from solver.plugins.life.pages.watch import round_picture, watch_page
 from solver.robot.simulator.world import Fault, Tower
@@ -152,6 +162,30 @@ def test_a_round_that_overruns_gets_a_notice_and_a_mark_on_the_slider(watched, p
     assert "The time runs out" in page.inner_text("#overrun")
     slider, mark = (page.locator(name).bounding_box() for name in ("#time", "#limit"))
     assert mark["x"] + mark["width"] == pytest.approx(slider["x"] + slider["width"] / 2, abs=3)
+
+
+def test_a_scan_shows_its_beam_and_what_it_has_seen(watched):
+    boards = [BLINKER, "...../..#../..#../..#../....."]
+    plan, _ = plan_rounds(boards, robot=read_profile("recommended"), generations=1, scan=True)
+    page, ends = watched(plan), [round(each.end_s, 3) for each in replay_plan(plan).timeline]
+    page.evaluate("show", ends[plan.scan.steps - 1])
+    assert page.locator(".beam").is_visible()
+    assert page.inner_text("#step") == "Looking: one board fits"
+    towers = {(220 * col, 220 * row) for row, col in plan.board.cells}
+    for selector, is_tower in (".seen-tower", True), (".seen-empty", False):
+        marks = places(page, f"#looks {selector}")
+        assert {(round(x), round(y)) in towers for x, y, _ in marks} <= {is_tower}
+    assert page.locator("#looks circle").count() > 0
+    page.evaluate("show", ends[-1])
+    assert not page.locator(".beam").is_visible()
+
+
+def test_leaving_the_room_draws_its_edge_and_a_wall_is_named_first(watched, plan):
+    reversing = replace(plan, steps=(Step("straight", -200),))
+    assert watched(reversing).locator(".room").is_visible()
+    page = watched(replace(reversing, robot=Profile(table={"walls": True})))
+    assert "wall" in page.inner_text("#fault")
+    assert page.locator(".bad-step .wall").is_visible()
 
 
 def test_a_finger_can_hit_a_beeps_mark(watched):

@@ -52,6 +52,22 @@ function setVisible(element, visible) {
   element.setAttribute("display", visible ? "inline" : "none");
 }
 
+const isScanning = (moment) => moment.index >= 0 && moment.index < round.scanSteps;
+
+/** The planned looks that the robot has passed by this moment of its scan. */
+function looksTaken(moment) {
+  if (!isScanning(moment)) return [];
+  const driven = Math.hypot(moment.pose[0] - moment.from[0], moment.pose[1] - moment.from[1]);
+  return round.looks.filter((look) => look.step < moment.index || (look.step === moment.index && look.mm <= driven + 0.5));
+}
+
+function seenMark({ at: [x, y], tower }) {
+  const mark = document.createElementNS(byId("table").namespaceURI, "circle");
+  mark.setAttribute("class", tower ? "seen-tower" : "seen-empty");
+  mark.setAttribute("r", round.towerSide * (tower ? 1 : 0.25));
+  return placed(mark, [x, y, 0]);
+}
+
 function drawTable(moment) {
   const stopped = atFault() && !round.fault.wentOn;
   const generation = round.beeps.filter((beep) => stopped || beep < now).length;
@@ -61,6 +77,8 @@ function drawTable(moment) {
   tasks.forEach((task, index) => setVisible(task, index === generation));
   byId("trail").setAttribute("points", trail.map((pose) => pose.slice(0, 2)).join(" "));
   placed(byId("robot"), moment.pose);
+  setVisible(byId("beam"), isScanning(moment));
+  byId("looks").replaceChildren(...looksTaken(moment).flatMap((look) => look.seen.map(seenMark)));
   setVisible(byId("held"), moment.holding);
   setVisible(byId("sound"), moment.op === "beep" && !stopped);
   const model = byId("tower").firstElementChild;
@@ -91,6 +109,9 @@ function show(time) {
 function caption(moment) {
   if (atFault() && !round.fault.wentOn) return "Stopped by a bad step";
   if (moment.index < 0) return "On the start spot";
+  const left = looksTaken(moment).at(-1)?.remaining;
+  if (left) return left === 1 ? "Looking: one board fits" : `Looking: ${left} boards fit`;
+  if (isScanning(moment) && !atFault()) return "Looking for the board";
   return `Step ${moment.index + 1} of ${round.steps.length}: ${moment.says}`;
 }
 
