@@ -7,6 +7,7 @@ a name, a number, a sum or a call. The loops inside built-ins such as `sum` are 
 """
 
 import ast
+from functools import lru_cache
 from types import CodeType
 from typing import Any
 
@@ -17,6 +18,7 @@ _BLOCKS = ("body", "orelse", "finalbody", "handlers")
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
+@lru_cache(maxsize=1)  # a scanning program is played on board after board
 def compile_charged(program: str, operation_s: float) -> CodeType:
     """Compile a program so that each of its operations takes this many seconds."""
     if not operation_s:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from solver.core.errors import InputError, SettingError, quoted, suggestion
 from solver.core.reading.documents import Fields, read_toml
 from solver.core.reading.source import Source
+from solver.robot.profile import Profile
+from solver.robot.simulator.virtual.chassis import USUAL_STRAIGHT, USUAL_TURN
 
 KIND = "life-errors"
 
@@ -12,6 +14,16 @@ KIND = "life-errors"
 _MOST = {"mm": 100, "deg": 45, "percent": 10, "min": 360, "s": 0.2, "us": 100}
 _MOST |= {"missed_percent": 100, "lost_echo_percent": 100, "skid_percent": 100, "range_percent": 50}
 _ORDINARY_OVERSHOOT_MM, _ORDINARY_SHORT_TURN_DEG = 4, 3
+
+QUICKEST_PACE = {
+    "speed_mm_s": 2 * USUAL_STRAIGHT[0],
+    "acceleration_mm_s2": 2 * USUAL_STRAIGHT[1],
+    "turn_rate_deg_s": 2 * USUAL_TURN[0],
+    "turn_acceleration_deg_s2": 2 * USUAL_TURN[1],
+}
+"""The figures are for the default pace. Beyond twice that, how they grow is a mere guess."""
+
+_FARTHEST_TOWER_MM = 450  # about two cells: the sensor is known to be poor at small objects
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,11 +123,27 @@ def as_imperfections(errors: Imperfections | str) -> Imperfections:
     return PRESETS[name]
 
 
+def caution(robot: Profile, errors: Imperfections, *, scans: bool) -> str | None:
+    """Say where a robot is beyond what the error figures can speak for, if it is."""
+    limits = [(f"drive.{key}", vars(robot.drive)[key], most) for key, most in QUICKEST_PACE.items()]
+    if scans and robot.scanner:
+        limits.append(("scanner.range_mm", robot.scanner.range_mm, _FARTHEST_TOWER_MM))
+    beyond = [f"{key} is {value:g} (over {most})" for key, value, most in limits if value > most]
+    if not beyond or errors == PRESETS["none"]:
+        return None
+    return (
+        "this robot is beyond what the error figures can speak for, so a real one may do far "
+        f"worse: {', '.join(beyond)}"
+    )
+
+
 def parse_imperfections(source: Source) -> Imperfections:
-    """A key that is left out keeps its ordinary figure."""
+    """Read a file of figures. A key that is left out keeps its ordinary figure."""
     if not (data := read_toml(source)):
         raise source.error("it has no figures")
-    given = Fields(data, source, KEYS)
+    given = Fields(data, source, ("kind", *KEYS))
+    if (kind := given.text("kind", KIND)).strip().lower() != KIND:
+        raise given.error("kind", f"it is {quoted(kind)}, but error figures are {KIND}")
     try:
         return Imperfections(**{key: given.number(key) for key in KEYS if key in given})
     except SettingError as error:

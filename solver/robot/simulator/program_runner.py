@@ -30,6 +30,8 @@ class RunResult(NamedTuple):
     ending: str
     struck: Tower | None
     printed: Sequence[str]
+    printed_s: Sequence[float]
+    """When each line was printed, on the timeline's clock."""
     shown: str
     """The last text on the hub's display."""
 
@@ -71,12 +73,14 @@ class ProgramRunner:
             return {"__name__": "__main__", "__builtins__": own_builtins, ROBOT_NAME: robot}
 
         over = run(self._code, self._hub, robot, program_globals)
+        zero = robot.started or 0
         return RunResult(
-            timeline=tuple(_moments(robot.log, robot.started or 0)),
+            timeline=tuple(_moments(robot.log, zero)),
             commanded=tuple(each.commanded for each in robot.log),
             ending=over.cause if over else "",
             struck=_tower(over.tower) if over and over.tower else None,
             printed=robot.printed,
+            printed_s=[time - zero for time in robot.printed_at],
             shown=robot.text,
         )
 

@@ -17,6 +17,13 @@ def test_a_format_1_file_still_opens():
     assert found == Imperfections(start_mm=5, latency_s=0.03, missed_percent=12.5)
 
 
+def test_a_robot_that_stops_exactly_neither_overshoots_nor_ends_its_turns_short():
+    exact, sloppy = Imperfections(stop_mm=0, stop_deg=0), Imperfections(stop_mm=9, stop_deg=9)
+    assert (exact.overshoot_mm, exact.short_turn_deg) == (0, 0)
+    assert (sloppy.overshoot_mm, sloppy.short_turn_deg) == (4, 3)
+    assert Imperfections(stop_deg=0, short_turn_deg=2).short_turn_deg == 2
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -27,6 +34,8 @@ def test_a_format_1_file_still_opens():
         ("veer_deg = nan", "veer_deg.*finite"),
         ("veer_deg = true", "veer_deg"),
         ("[drive]\nspeed_mm_s = 1", "unknown key 'drive'"),
+        ('kind = "life-robot"', "line 1: kind.*life-errors"),
+        ("cone_deg = 70", "cone_deg.*from 0 to 45"),
         ("", "no figures"),
     ],
 )

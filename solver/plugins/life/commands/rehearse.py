@@ -1,6 +1,6 @@
 """`solver life rehearse`: how often a round succeeds on an imperfect table."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,10 +9,13 @@ import typer
 from solver.core.command_line import JsonFlag, OutputFile, command_group, examples, with_options
 from solver.core.errors import InputError, suggestion
 from solver.core.output import envelope, json_line, writing
+from solver.core.reading.numbers import plural
 from solver.core.terminal import progress_bar, say
 from solver.plugins.life.commands.inputs import Inputs
 from solver.plugins.life.commands.options import (
     BOARD_OPTIONS,
+    AllBoards,
+    Boards,
     HubName,
     Partial,
     RobotFile,
@@ -21,11 +24,15 @@ from solver.plugins.life.commands.pages import ROUND_FORMATS, round_viewer
 from solver.plugins.life.commands.robot import (
     EXAMPLE_BOARD,
     BoardNumber,
+    ScanFlag,
     note_shortfalls,
-    plan_one,
+    plan_each,
+    say_no_plans,
 )
+from solver.plugins.life.formats.entries import Entry
 
 if TYPE_CHECKING:
+    from solver.plugins.life.rounds.rehearsal import Rehearsal
     from solver.robot.simulator.imperfections import Imperfections
 
 app = command_group()
@@ -34,15 +41,16 @@ app = command_group()
 @app.command(
     epilog=examples(
         f"solver life rehearse {EXAMPLE_BOARD} --robot puzzles/robot-recommended.toml",
+        "solver life rehearse --all --scan --robot robot.toml --runs 500",
         "solver life rehearse plan.json --errors careful --watch failed.html",
     )
 )
 @with_options(BOARD_OPTIONS)
 def rehearse(
-    board: Annotated[
-        str, typer.Argument(metavar="BOARD", help="Rows joined by /, or a file of a board or plan.")
-    ],
+    board: Boards = None,
     robot: RobotFile = None,
+    every: AllBoards = False,
+    scan: ScanFlag = False,
     errors: Annotated[
         str,
         typer.Option(
@@ -51,7 +59,7 @@ def rehearse(
             help="none, careful, ordinary, or a file such as puzzles/robot-errors.toml.",
         ),
     ] = "ordinary",
-    runs: Annotated[int, typer.Option("--runs", metavar="N", help="How many rounds.")] = 100,
+    runs: Annotated[int, typer.Option("--runs", metavar="N", help="How many rounds in all.")] = 100,
     seed: Annotated[
         str, typer.Option("--seed", metavar="SEED", help="The same seed gives the same rounds.")
     ] = "0",
@@ -71,36 +79,68 @@ def rehearse(
     options: Mapping[str, str],
 ) -> None:
     """Play the exported program many times on an imperfect table, and say what would help."""
+    from solver.plugins.life.rounds import rehearsal
     from solver.plugins.life.rounds.advice import try_changes
-    from solver.plugins.life.rounds.rehearsal import check_runs, rehearse_plan
+    from solver.plugins.life.rounds.plan import Plan
     from solver.plugins.life.rounds.rehearsal_report import describe_rehearsal, rehearsal_to_json
 
     inputs = Inputs(options)
     figures = _imperfections(inputs, errors)
-    check_runs(runs)
+    rehearsal.check_runs(runs)
     if run is not None and not (watch and 1 <= run <= runs):
         raise InputError(f"--run chooses a round from 1 to {runs} for --watch FILE")
     if watch and output and watch.resolve() == output.resolve():
         raise InputError("--watch and --output name the same file")
     show = round_viewer(watch)
     with writing(output) as put, writing(watch, ROUND_FORMATS) as put_page:
-        plan = plan_one(inputs, board, robot, partial=partial, done="rehearsed", number=number)
-        note_shortfalls([plan])
+        entries = _chosen(inputs.entries_or_all(board, every), number, board)
+        inputs.refuse_changing_plans(entries, robot, done="rehearsed")
+        profile = inputs.robot(robot, entries)
+        results = plan_each(entries, profile, robot, partial=partial, scan=scan)
+        if len(results) == 1 and not isinstance(results[0], Plan):
+            raise results[0]
+        unplanned = say_no_plans(results)
+        if not (plans := [each for each in results if isinstance(each, Plan)]):
+            raise typer.Exit(1)
+        note_shortfalls(results)
         with progress_bar("rehearsing") as progress:
-            result = rehearse_plan(
-                plan, errors=figures, runs=runs, seed=seed, to=to, progress=progress
-            )
+            result = rehearsal.rehearse(plans, figures, runs, seed, to, progress)
         with progress_bar("trying changes") as progress:
             trials = try_changes(result, progress)
         if as_json:
             put(json_line(envelope("life-rehearsal", rehearsal_to_json(result, trials))))
         else:
             put(describe_rehearsal(result, trials))
+        if (as_json or output) and (caution := rehearsal.caution_for(result)):
+            say(f"note: {caution}")
         if watch:
-            if not (run or result.faults):
-                say(f"note: no round failed, so {watch} shows the first")
-            run = run or (result.faults[0].first_run if result.faults else 1)
-            put_page(show(plan, result.replay(run), team="", title=f"Rehearsed round {run}"))
+            put_page(_watched(result, run, show, watch))
+    if unplanned:
+        say("note: the figures leave out the boards that have no plan")
+        raise typer.Exit(1)
+
+
+def _chosen(entries: list[Entry], number: int | None, texts: Sequence[str] | None) -> list[Entry]:
+    if number is None:
+        return entries
+    if not 1 <= number <= len(entries):
+        file = texts[0] if texts and len(texts) == 1 else None
+        advice = f"choose one with --board N, from 1 to {len(entries)}"
+        holder = "it" if file else "the list"
+        raise InputError(f"{holder} holds {plural(len(entries), 'board')}; {advice}", file=file)
+    return [entries[number - 1]]
+
+
+def _watched(result: "Rehearsal", run: int | None, show: Callable[..., str], file: Path) -> str:
+    """Return the page of the chosen round, or else of the failure that the report leads with."""
+    from solver.plugins.life.rounds.rehearsal_report import describe_frequency, leading_run
+
+    if (run := run or leading_run(result)) is None:
+        say(f"note: no round failed, so {file} shows the first")
+        run = 1
+    played = result.replay(run)
+    remark = describe_frequency(result, played.failure)
+    return show(played.plan, played, team="", title=f"Rehearsed round {run}", remark=remark)
 
 
 def _imperfections(inputs: Inputs, text: str) -> "Imperfections":

@@ -1,43 +1,22 @@
-"""Rehearses a plan: plays its exported program many times on an imperfect table, and scores it."""
+"""Rehearses plans: plays their exported program many times on an imperfect table, and scores it."""
 
-import math
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from solver.core.errors import InputError, argument
+from solver.core.errors import InputError, argument, warn
 from solver.core.limits import MAX_REHEARSED_ROUNDS, check_limit
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.life.board import Board, Cell
-from solver.plugins.life.regulations import table_of
 from solver.plugins.life.rounds.export import HUBS, checked_target, export_plans
-from solver.plugins.life.rounds.plan import Plan
-from solver.plugins.life.rounds.replay import Replay, clean_replay
-from solver.plugins.life.scoring import score_round
-from solver.robot.export.firmware import FIRMWARES
-from solver.robot.simulator.imperfections import Imperfections, as_imperfections
-from solver.robot.simulator.program_runner import ProgramRunner, RunResult, describe_run
-from solver.robot.simulator.world import Fault, Moment, live_cells
+from solver.plugins.life.rounds.plan import NoPlanError, Plan
+from solver.plugins.life.rounds.rehearser import Failure, RehearsedRound, Rehearser
+from solver.robot.simulator.imperfections import Imperfections, as_imperfections, caution
 
-REASONS = {
-    "jaw": "a jaw hits the tower that it comes for",
-    "touch": "the robot touches a standing tower",
-    "miss": "the jaws shut on nothing",
-    "misplaced": "a tower is not on its cell at the beep",
-    "edge": "the robot reaches the edge of the table",
-    "late": "the time runs out",
-    "stopped": "the program stops",
-}
-
-
-class Failure(NamedTuple):
-    """The first thing that went wrong in a round. `cause` is a key of `REASONS`."""
-
-    cause: str
-    generation: int
-    cell: Cell | None
+_WORST_BOARDS = 10
 
 
 class FailureGroup(NamedTuple):
@@ -50,11 +29,32 @@ class FailureGroup(NamedTuple):
     first_run: int
 
 
+class BoardResult(NamedTuple):
+    """How a board fared that had a failed round. `score` is its plan's."""
+
+    board: Board
+    runs: int
+    perfect: float
+    mean_score: float
+    score: int
+    first_failed_run: int
+
+
+class _Outcome(NamedTuple):
+    """All that is kept of a round. Its timeline can be played again from its number."""
+
+    run: int
+    score: int
+    seconds: float
+    failure: Failure | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rehearsal:
     """A round is perfect if it touches nothing, and shows each of the plan's boards in time."""
 
     plan: Plan = field(repr=False)
+    """The first of `plans`."""
     hub: str
     errors: Imperfections = field(repr=False)
     seed: str
@@ -67,16 +67,23 @@ class Rehearsal:
     """Of the perfect rounds."""
     faults: tuple[FailureGroup, ...] = field(repr=False)
     """The commonest first."""
+    plans: tuple[Plan, ...] = field(default=(), repr=False)
+    """In the order in which the rounds are dealt to them, over and over."""
+    worst_boards: tuple[BoardResult, ...] = field(default=(), repr=False)
+    """Up to ten boards that had a failed round, by the points that a round lost on average."""
 
-    def replay(self, run: int) -> Replay:
-        """What happened in one of the rounds, counting from 1."""
+    def replay(self, run: int) -> RehearsedRound:
+        """Return what happened in one of the rounds, counting from 1."""
         if not 1 <= run <= self.runs:
             raise InputError(f"the runs are numbered from 1 to {self.runs}, so there is no {run}")
-        return Rehearser(self.plan, self.hub, self.errors).round(self.seed, run)[0]
+        plans = self.plans or (self.plan,)
+        plan = plan_of_run(plans, run)
+        program = export_plans(plans if plan.scan else plan, to=self.hub)
+        return Rehearser(plan, program, self.hub, self.errors).play(self.seed, run)
 
 
 def rehearse_plan(
-    plan: Plan,
+    plan: Plan | Iterable[Plan],
     *,
     errors: Imperfections | str = "ordinary",
     runs: int = 100,
@@ -84,35 +91,69 @@ def rehearse_plan(
     to: str | None = None,
     progress: Progress = no_progress,
 ) -> Rehearsal:
-    """Play the program that `export_plans` writes. `errors` may be none, careful or ordinary."""
+    """Play the program that `export_plans` writes. `errors` may be none, careful or ordinary.
+
+    Given several plans, it deals `runs` rounds in all over their boards. If they scan, the robot
+    has to find out in each round which of those boards it faces.
+    """
+    plans = [plan] if isinstance(plan, Plan) else list(plan)
+    rehearsal = rehearse(plans, as_imperfections(errors), runs, str(seed), to, progress)
+    if note := caution_for(rehearsal):
+        warn(note)
+    return rehearsal
+
+
+def rehearse(
+    plans: Sequence[Plan],
+    errors: Imperfections,
+    runs: int,
+    seed: str,
+    to: str | None,
+    progress: Progress,
+) -> Rehearsal:
+    """Do the work of `rehearse_plan`, and leave it to the caller to pass on any caution."""
     check_runs(runs)
-    hub, figures = checked_target(to, plan.robot, HUBS), as_imperfections(errors)
-    director = Rehearser(plan, hub, figures)
-    scores, times = [], []
-    counts: Counter[Failure] = Counter()
-    firsts: dict[Failure, int] = {}
-    for run in range(1, runs + 1):
-        replay, mishap = director.round(str(seed), run)
-        scores.append(replay.score.total)
-        if mishap:
-            counts[mishap] += 1
-            firsts.setdefault(mishap, run)
-        else:
-            times.append(replay.seconds)
-        progress(run, runs)
+    _check_alike(plans)
+    hub = checked_target(to, plans[0].robot, HUBS)
+    # A board's place in the deal is its own draw, so a shorter list keeps the same order.
+    distinct = {(plan.board, plan.steps): plan for plan in plans}.values()
+    dealt = tuple(sorted(distinct, key=lambda plan: Random(f"{seed}/{plan.board}").random()))
+    outcomes: list[_Outcome] = []
+    for outcome in _play(dealt, hub, errors, runs, seed):
+        outcomes.append(outcome)
+        progress(len(outcomes), runs)
+    outcomes.sort()
+    times = [each.seconds for each in outcomes if not each.failure]
     return Rehearsal(
-        plan=plan,
+        plan=dealt[0],
+        plans=dealt,
         hub=hub,
-        errors=figures,
-        seed=str(seed),
+        errors=errors,
+        seed=seed,
         runs=runs,
         perfect=len(times) / runs,
-        mean_score=round(fmean(scores), 2),
+        mean_score=round(fmean(each.score for each in outcomes), 2),
         mean_seconds=round(fmean(times), 2) if times else None,
-        faults=tuple(
-            FailureGroup(*each, count, firsts[each]) for each, count in counts.most_common()
-        ),
+        faults=_failure_groups(outcomes),
+        worst_boards=_worst_boards(dealt, outcomes),
     )
+
+
+def plan_of_run(plans: Sequence[Plan], run: int) -> Plan:
+    return plans[(run - 1) % len(plans)]
+
+
+def caution_for(rehearsal: Rehearsal) -> str | None:
+    plan = rehearsal.plan
+    return caution(plan.robot, rehearsal.errors, scans=plan.scan is not None)
+
+
+def rounds_by_cause(rehearsal: Rehearsal) -> list[tuple[str, int]]:
+    """Return how many rounds each cause spoilt, the commonest first."""
+    totals: Counter[str] = Counter()
+    for each in rehearsal.faults:
+        totals[each.cause] += each.rounds
+    return totals.most_common()
 
 
 def check_runs(runs: int) -> None:
@@ -121,78 +162,50 @@ def check_runs(runs: int) -> None:
     check_limit(runs, MAX_REHEARSED_ROUNDS, "runs")
 
 
-class Rehearser:
-    """Plays one plan's program, and judges each round against the plan's own replay."""
-
-    def __init__(self, plan: Plan, hub: str, errors: Imperfections) -> None:
-        self._plan, self._table = plan, table_of(plan.regulations)
-        ideal, limit = clean_replay(plan), plan.regulations.round_s
-        self._wanted = ideal.observed[: sum(beep <= limit for beep in ideal.beeps)]
-        self._presses = [FIRMWARES[hub].start]
-        facts = describe_run(plan.robot, self._table, plan.board.bits, errors, limit)
-        self._stage = ProgramRunner(export_plans(plan, to=hub), hub, facts)
-
-    def round(self, seed: str, run: int) -> tuple[Replay, Failure | None]:
-        """Each round has dice of its own, so it is the same however many others are played."""
-        plan, table = self._plan, self._table
-        played = self._stage.play(
-            self._stage.new_robot(f"{seed}/{plan.board}/{run}", self._presses)
+def _check_alike(plans: Sequence[Plan | NoPlanError]) -> None:
+    if not plans:
+        raise InputError("there is no plan to rehearse")
+    kinds = {}
+    for plan in plans:
+        if isinstance(plan, NoPlanError):  # as `plan_rounds` leaves in a plan's place
+            raise plan
+        kinds[plan.robot, plan.regulations, plan.scan is None] = plan.board
+    if len(kinds) > 1:
+        one, other, *_ = kinds.values()
+        raise InputError(
+            f"{one} and {other} differ in robot, rule, size, regulations or scan; "
+            "rehearse them apart"
         )
-        signals = [each for each in played.timeline if each.step.op == "beep"]
-        signals = signals[: plan.regulations.generations]
-        observed = tuple(
-            Board(*plan.board.size, live_cells(table, each.towers)) for each in signals
-        )
-        beeps = tuple(round(each.end_s, 6) for each in signals)
-        score = score_round(plan.board, observed, beeps=beeps, regulations=plan.regulations)
-        fault = mishap = None
-        if found := self._first_mishap(played, observed):
-            number, mishap = found
-            reason = played.printed[-1] if played.ending == "gave up" else REASONS[mishap.cause]
-            step = played.timeline[number - 1].step if number else None
-            struck = played.struck if number == len(played.timeline) else None
-            fault = Fault(number, step, reason, struck, share=1)
-        return Replay(played.timeline, observed, beeps, score, fault), mishap
 
-    def _first_mishap(
-        self, played: RunResult, observed: Sequence[Board]
-    ) -> tuple[int, Failure] | None:
-        """With the number of its step. A missed grab is to blame for whatever follows it."""
-        generation, missed = 1, None
-        for number, moment in enumerate(played.timeline, 1):
-            if moment.step.op == "grab":
-                miss = Failure("miss", generation, self._cell(*self._seat(moment)))
-                if not moment.holding:
-                    missed = missed or (number, miss)
-                elif missed and missed[1] == miss:
-                    missed = None  # a second try has caught it
-            elif moment.step.op == "beep" and generation <= len(self._wanted):
-                seen, wanted = observed[generation - 1], self._wanted[generation - 1]
-                if round(moment.end_s, 6) > self._plan.regulations.round_s:
-                    return missed or (number, Failure("late", generation, None))
-                if seen != wanted:
-                    cell = min(set(seen.cells) ^ set(wanted.cells))
-                    return missed or (number, Failure("misplaced", generation, cell))
-                generation += 1
-        if not played.ending or generation > len(self._wanted) > 0:
-            return None
-        return missed or (len(played.timeline), self._ending(played, generation))
 
-    def _ending(self, played: RunResult, generation: int) -> Failure:
-        if played.struck is None:
-            return Failure(
-                played.ending if played.ending in REASONS else "stopped", generation, None
-            )
-        last, place = played.timeline[-1], played.struck[:2]
-        comes_for_it = (
-            last.step.mm > 0
-            and not last.holding
-            and math.dist(self._seat(last), place) < self._table.pitch_mm / 2
-        )
-        return Failure("jaw" if comes_for_it else "touch", generation, self._cell(*place))
+def _play(
+    plans: Sequence[Plan], hub: str, errors: Imperfections, runs: int, seed: str
+) -> Iterator[_Outcome]:
+    """Play board by board, so that each board's program is written once."""
+    scanning_program = export_plans(plans, to=hub) if plans[0].scan else None
+    for first_run, plan in enumerate(plans[:runs], 1):
+        rehearser = Rehearser(plan, scanning_program or export_plans(plan, to=hub), hub, errors)
+        for run in range(first_run, runs + 1, len(plans)):
+            played = rehearser.play(seed, run)
+            yield _Outcome(run, played.score.total, played.seconds, played.failure)
 
-    def _seat(self, moment: Moment) -> tuple[float, float]:
-        return moment.after.ahead(self._plan.robot.gripper.reach_mm)
 
-    def _cell(self, x: float, y: float) -> Cell:
-        return round(y / self._table.pitch_mm), round(x / self._table.pitch_mm)
+def _failure_groups(outcomes: Iterable[_Outcome]) -> tuple[FailureGroup, ...]:
+    runs_of = defaultdict(list)
+    for each in outcomes:
+        if each.failure:
+            runs_of[each.failure].append(each.run)
+    groups = (FailureGroup(*failure, len(runs), runs[0]) for failure, runs in runs_of.items())
+    return tuple(sorted(groups, key=lambda group: -group.rounds))
+
+
+def _worst_boards(plans: Sequence[Plan], outcomes: Sequence[_Outcome]) -> tuple[BoardResult, ...]:
+    results = []
+    for index, plan in enumerate(plans):
+        own = outcomes[index :: len(plans)]
+        if failed := [each.run for each in own if each.failure]:
+            perfect = (len(own) - len(failed)) / len(own)
+            mean = round(fmean(each.score for each in own), 2)
+            results.append(BoardResult(plan.board, len(own), perfect, mean, plan.score, failed[0]))
+    results.sort(key=lambda each: (each.mean_score - each.score, each.perfect))
+    return tuple(results[:_WORST_BOARDS])

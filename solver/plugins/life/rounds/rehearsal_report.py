@@ -2,22 +2,33 @@
 
 import json
 import math
-from collections import Counter
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from statistics import fmean
 
 from solver.core.reading.numbers import plural
-from solver.plugins.life.rounds.advice import Trial, clear_winner
-from solver.plugins.life.rounds.rehearsal import REASONS, Rehearsal
+from solver.plugins.life.rounds.advice import GOOD_ENOUGH, Change, Trial, clear_winner
+from solver.plugins.life.rounds.plan import Plan
+from solver.plugins.life.rounds.rehearsal import (
+    FailureGroup,
+    Rehearsal,
+    caution_for,
+    plan_of_run,
+    rounds_by_cause,
+)
+from solver.plugins.life.rounds.rehearser import REASONS, Failure
 from solver.robot.simulator.imperfections import PRESETS
 
-_PLACES_SHOWN = 3  # for each cause
+_PLACES_SHOWN, _BOARDS_SHOWN = 3, 5  # the places are for each cause
+_FEW_ROUNDS = 10  # on a board: with fewer, its failures say little about it
+_Z_95 = 1.96  # standard deviations, within which 95% of a normal distribution lies
 
 
 def rehearsal_to_json(rehearsal: Rehearsal, trials: Sequence[Trial]) -> dict[str, object]:
-    best = clear_winner(rehearsal, trials)
-    return {
-        "board": str(rehearsal.plan.board),
+    best, several = clear_winner(rehearsal, trials), len(rehearsal.plans) > 1
+    result: dict[str, object] = {
+        "board": None if several else str(rehearsal.plan.board),
         "hub": rehearsal.hub,
         "errors": asdict(rehearsal.errors),
         "seed": rehearsal.seed,
@@ -37,66 +48,137 @@ def rehearsal_to_json(rehearsal: Rehearsal, trials: Sequence[Trial]) -> dict[str
         ],
         "advice": best.change.name if best else None,
     }
+    if several or rehearsal.plan.scan:
+        worst = [each._asdict() | {"board": str(each.board)} for each in rehearsal.worst_boards]
+        result |= {"boards": len(rehearsal.plans), "worst_boards": worst}
+    return result
 
 
 def describe_rehearsal(rehearsal: Rehearsal, trials: Sequence[Trial]) -> str:
-    plan = rehearsal.plan
+    lines = [*_summary(rehearsal), *_faults(rehearsal)]
+    if len(rehearsal.plans) > 1:
+        lines += _worst_boards(rehearsal)
+    if trials:
+        lines += _trials(rehearsal, trials)
+    return "\n".join(lines) + "\n"
+
+
+def leading_run(rehearsal: Rehearsal) -> int | None:
+    """Return the first round that the report names, which has the commonest cause of failure."""
+    causes = rounds_by_cause(rehearsal)
+    return _groups(rehearsal, causes[0][0])[0].first_run if causes else None
+
+
+def describe_frequency(rehearsal: Rehearsal, failure: Failure | None) -> str:
+    """Say how common a watched round's fate is."""
+    rounds = plural(rehearsal.runs, "round")
+    if failure is None:
+        return f"Perfect, as in {round(rehearsal.perfect * rehearsal.runs)} of {rounds}."
+    total = dict(rounds_by_cause(rehearsal))[failure.cause]
+    text = f"In {total} of {rounds}, the first thing to go wrong is that {REASONS[failure.cause]}"
+    alike = next(each for each in rehearsal.faults if each[:3] == failure)
+    if alike.rounds == total or len(rehearsal.plans) > 1:
+        return f"{text}."
+    return f"{text}; in {alike.rounds} of them it happens {_place(alike)}, as here."
+
+
+def _summary(rehearsal: Rehearsal) -> Iterator[str]:
+    plans, runs = rehearsal.plans, rehearsal.runs
     errors = next((name for name, each in PRESETS.items() if each == rehearsal.errors), "your own")
-    low, high = _interval(rehearsal.perfect, rehearsal.runs)
-    lines = [
-        f"Rehearsed {plural(rehearsal.runs, 'round')} of {plan.board} on a simulated "
-        f"{rehearsal.hub} hub, with {'no' if errors == 'none' else errors} errors.",
-        f"Perfect: {_percent(rehearsal.perfect)}"
-        + ("." if errors == "none" else f" (likely between {low:.0%} and {high:.0%})."),
-        f"Mean score: {rehearsal.mean_score:.1f} of the plan's {plan.score}.",
-    ]
+    boards, whose = f"of {rehearsal.plan.board}", "plan"
+    if len(plans) > 1:
+        boards = f"over {'all' if runs >= len(plans) else f'{runs} of'} {len(plans)} boards,"
+        whose = "mean plan"
+    yield (
+        f"Rehearsed {plural(runs, 'scanning round' if rehearsal.plan.scan else 'round')} {boards} "
+        f"on a simulated {rehearsal.hub} hub, with {'no' if errors == 'none' else errors} errors."
+    )
+    low, high = _wilson_interval(rehearsal.perfect, runs)
+    likely = "" if errors == "none" else f" (likely between {low:.0%} and {high:.0%})"
+    yield f"Perfect: {_percent(rehearsal.perfect)}{likely}."
+    score = round(fmean(plan.score for plan in _played(rehearsal)), 1)
+    yield f"Mean score: {rehearsal.mean_score:.1f} of the {whose}'s {score:g}."
     if rehearsal.mean_seconds is not None:
-        took = f"{rehearsal.mean_seconds:.1f} s"
-        lines.append(f"A perfect round took {took} on average; the plan allows {plan.seconds:.1f}.")
-    return "\n".join([*lines, *_faults(rehearsal), *_trials(rehearsal, trials)]) + "\n"
+        took = f"A perfect round took {rehearsal.mean_seconds:.1f} s on average"
+        yield f"{took}; the {whose} allows {_planned_seconds(rehearsal):.1f}."
+    if caution := caution_for(rehearsal):
+        yield "\n" + textwrap.fill(f"Caution: {caution}.", 100)
 
 
 def _faults(rehearsal: Rehearsal) -> Iterator[str]:
-    totals: Counter[str] = Counter()
-    for each in rehearsal.faults:
-        totals[each.cause] += each.rounds
-    if totals:
+    if rehearsal.faults:
         yield "\nWhat went wrong first:"
-    for cause, total in totals.most_common():
+    for cause, total in rounds_by_cause(rehearsal):
         yield f"{total:6}  {REASONS[cause]}"
-        for each in [each for each in rehearsal.faults if each.cause == cause][:_PLACES_SHOWN]:
-            where = " at ({},{})".format(*each.cell) if each.cell else ""
-            place = f"in generation {each.generation}{where}, as in run {each.first_run}"
-            yield f"{each.rounds:12}  {place}"
+        for each in _groups(rehearsal, cause)[:_PLACES_SHOWN]:
+            yield f"{each.rounds:12}  {_place(each)}, as in run {each.first_run}"
+
+
+def _worst_boards(rehearsal: Rehearsal) -> Iterator[str]:
+    if not (worst := rehearsal.worst_boards[:_BOARDS_SHOWN]):
+        return
+    yield "\nThe worst boards:"
+    for each in worst:
+        failed = round((1 - each.perfect) * each.runs)
+        yield (
+            f"  {each.board}  {each.mean_score:5.1f} of {each.score} points; "
+            f"{failed} of {plural(each.runs, 'round')} failed, as run {each.first_failed_run} did"
+        )
+    if worst[0].runs < _FEW_ROUNDS:
+        yield "With so few rounds on each, that may be bad luck. Rehearse a board alone to know."
 
 
 def _trials(rehearsal: Rehearsal, trials: Sequence[Trial]) -> Iterator[str]:
-    if not trials:
-        return
     runs = max(each.rehearsal.runs if each.rehearsal else 0 for each in trials)
-    yield f"\nPerfect rounds with each change, in {plural(runs, 'round')}:"
+    yield "\nPerfect rounds with each change" + (f", in {plural(runs, 'round')}:" if runs else ":")
     for change, after in trials:
         if after:
-            yield f"{_percent(after.perfect):>6}  {change.action} ({after.plan.seconds:.1f} s)"
+            worth = f"{after.mean_score:.0f} points, {_planned_seconds(after):.1f} s"
+            yield f"{_percent(after.perfect):>6}  {change.action} ({worth})"
         else:
             yield f"{'-':>6}  {change.action}: no plan then scores as much"
-    if (best := clear_winner(rehearsal, trials)) is None:
+    first = trials[0].rehearsal
+    if best := clear_winner(rehearsal, trials):
+        yield f"What helps most: {best.change.action}."
+        yield from _settings(best.change)
+    elif rehearsal.perfect < GOOD_ENOUGH:
         yield "None of these helps by more than chance would."
-        return
-    yield f"What helps most: {best.change.action}."
-    for section, keys in best.change.settings.items():
+    elif first and first.perfect >= rehearsal.perfect:
+        yield "That pace did as well here. Rehearse it for longer before you rely on it."
+        yield from _settings(trials[0].change)
+
+
+def _settings(change: Change) -> Iterator[str]:
+    for section, keys in change.settings.items():
         settings = ", ".join(f"{key} = {json.dumps(value)}" for key, value in keys.items())
         yield f"  In [{section}]: {settings}"
 
 
+def _groups(rehearsal: Rehearsal, cause: str) -> list[FailureGroup]:
+    return [each for each in rehearsal.faults if each.cause == cause]
+
+
+def _place(group: FailureGroup) -> str:
+    when = f"in generation {group.generation}" if group.generation else "in the scan"
+    return when + (" at ({},{})".format(*group.cell) if group.cell else "")
+
+
+def _played(rehearsal: Rehearsal) -> Iterator[Plan]:
+    return (plan_of_run(rehearsal.plans, run) for run in range(1, rehearsal.runs + 1))
+
+
+def _planned_seconds(rehearsal: Rehearsal) -> float:
+    return fmean(plan.seconds for plan in _played(rehearsal))
+
+
 def _percent(share: float) -> str:
-    """Rounded down, so that 100% means every round."""
+    """Round down, so that 100% means every round."""
     return f"{math.floor(round(1000 * share, 6)) / 10:g}%"
 
 
-def _interval(share: float, runs: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which stays honest near 0 and 1."""
-    pull = 1.96**2 / runs
-    middle = share + pull / 2
-    spread = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return max(0, middle - spread) / (1 + pull), (middle + spread) / (1 + pull)
+def _wilson_interval(share: float, runs: int) -> tuple[float, float]:
+    """Return the 95% interval of a share. Wilson's stays honest near 0 and 1."""
+    weight = _Z_95**2 / runs
+    middle = share + weight / 2
+    spread = math.sqrt(weight * share * (1 - share) + weight**2 / 4)
+    return max(0, middle - spread) / (1 + weight), (middle + spread) / (1 + weight)

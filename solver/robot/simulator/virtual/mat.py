@@ -155,7 +155,7 @@ class Mat:
     def _apart(self, part: "tuple[float, float, float]", seen: complex, turned: complex) -> float:
         """Return the widest gap on the four separating axes of a part and a tower.
 
-        `seen` is the tower's centre in the robot's frame. `turned` takes that frame to its own.
+        `seen` is the tower's centre in the robot's frame, and `turned` rotates into the tower's.
         """
         back, front, width = part
         length, half = (front - back) / 2, self._half_tower
@@ -170,7 +170,7 @@ class Mat:
         )
 
     def _room(self, place: complex, heading: float) -> float:
-        """Return the mm from the robot to a wall or, without walls, from its axle to the mat's edge."""
+        """Return the mm from the robot to a wall, or with no walls from its axle to the edge."""
         spots = [place - self._middle]
         if self._conditions.robot["table"]["walls"]:
             corners = self._corners if self.holding else self._corners[:-4]

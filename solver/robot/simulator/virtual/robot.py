@@ -41,6 +41,7 @@ class VirtualRobot(Mechanics):
         self.gyro_sign = 1
         """-1 if the firmware takes the hub to be upside down, and 0 if on its side."""
         self.printed: list[str] = []
+        self.printed_at: list[float] = []
         self.light, self.text = "", ""
         self.pixels: dict[tuple[int, int], int] = {}
         self._presses, self._pressed = iter(presses), ""
@@ -51,6 +52,10 @@ class VirtualRobot(Mechanics):
         if port not in devices:
             raise OSError(_ENODEV)
         return devices[port]
+
+    def print(self, *values: object) -> None:
+        self.printed.append(" ".join([str(value) for value in values]))
+        self.printed_at.append(self.clock)
 
     def pressed(self) -> str:
         """Return the button that is down, if any. The next goes down once the program waits."""

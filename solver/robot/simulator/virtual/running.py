@@ -29,7 +29,7 @@ def run(
         return modules[name]
 
     names = install(find)
-    names["print"] = robot.printed.append
+    names["print"] = robot.print
     try:
         try:
             exec(code, names)
