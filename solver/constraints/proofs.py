@@ -14,7 +14,10 @@ _EMPTY_CLAUSE = re.compile(rb"^0\r?\n", re.MULTILINE)
 
 
 class Prover(Session):
-    """Gives the proof to `write`, piece by piece. It refutes the formula as `exhaust` leaves it."""
+    """A session that passes its proof to `write`, piece by piece.
+
+    The proof refutes the formula as `exhaust` leaves it, with every solution ruled out.
+    """
 
     _logs_proof = True
 
@@ -26,21 +29,21 @@ class Prover(Session):
         self._found: list[int] = []
 
     def exhaust(self, split: Sequence[int], *, slices: int) -> list[int]:
-        """Every solution. A clause that rules out each is added to the formula.
+        """Return every solution, and add to the formula a clause that rules out each.
 
-        If the whole takes more than so many slices, it is cut into cubes on `split`.
+        If the whole takes more than so many slices, it is divided into cubes on `split`.
         """
         with suppress(Stopped):
-            self._close([], [], slices)
+            self._refute([], [], slices)
             return self._found
-        self._close([], split, None)
+        self._refute([], split, None)
         return self._found
 
-    def _close(self, cube: list[int], split: Sequence[int], slices: int | None) -> None:
+    def _refute(self, cube: list[int], split: Sequence[int], slices: int | None) -> None:
         """Prove that nothing is left in a cube. That follows at once from its two halves."""
         if split:
             for literal in (split[0], -split[0]):
-                self._close([*cube, literal], split[1:], slices)
+                self._refute([*cube, literal], split[1:], slices)
         else:
             for solution in self.solutions(self._stop, cube, slices):
                 self._found.append(solution)
@@ -51,7 +54,11 @@ class Prover(Session):
         self._write(clause_line([-literal for literal in cube]).encode())
 
     def _newly_logged(self) -> bytes:
-        """`get_proof` would read the whole log each time, and hold all of it in memory."""
+        """Return the lines that the solver has logged since the last call.
+
+        This uses python-sat's private log file, so its version is bounded. The public `get_proof`
+        reads the whole log into memory at each call, which is quadratic over thousands of cubes.
+        """
         pysolvers.flushpr(self._solver.prfp)
         log = self._solver.prfile.raw
         log.seek(0)

@@ -38,7 +38,7 @@ _SWAPPED_MIRRORS = {
 
 @cache
 def symmetries(size: Size) -> tuple[Permutation, ...]:
-    """The table's distinct symmetries, the identity first: eight for a square, four if oblong."""
+    """Return the table's distinct symmetries, the identity first: up to eight for a square."""
     names = [name for name in _TRANSFORMS if size[0] == size[1] or name not in _NEED_A_SQUARE]
     return tuple(dict.fromkeys(permutation(name, size) for name in names))
 
@@ -110,7 +110,7 @@ def moved(bits: int, symmetry: Permutation) -> int:
 
 
 def canonical(board: Board) -> Board:
-    """The first board of this one's symmetry class, which also names the class."""
+    """Return the least board of this one's symmetry class, which also names the class."""
     return Board(
         *board.size, min(moved(board.bits, symmetry) for symmetry in symmetries(board.size))
     )

@@ -21,7 +21,7 @@ def as_bits(boards: Iterable[int], cells: int) -> Bits:
 
 
 def subsets(masks: Sequence[int], base: int = 0) -> Bits:
-    """Every union of `base` with some of the masks. Bit i of a union's index picks mask i."""
+    """Return every union of `base` with some of the masks. Bit i of its index picks mask i."""
     unions = np.array([base], np.uint64)
     for mask in masks:
         unions = np.concatenate([unions, unions | np.uint64(mask)])
@@ -29,6 +29,7 @@ def subsets(masks: Sequence[int], base: int = 0) -> Bits:
 
 
 def batches(bits: Bits, cells: int) -> Iterator[Bits]:
+    """Split boards into batches, given how many cells are worked on for each board."""
     step = max(1, _BATCH_CELLS // cells)
     return (bits[start : start + step] for start in range(0, len(bits), step))
 
@@ -69,6 +70,8 @@ def images(bits: Bits, symmetry: Permutation) -> Bits:
 
 
 def least_images(bits: Bits, symmetries: Sequence[Permutation]) -> Bits:
+    """Return each board's least image. The first of the symmetries must be the identity."""
+
     def least(batch: Bits) -> Bits:
         return reduce(np.minimum, (images(batch, symmetry) for symmetry in symmetries[1:]), batch)
 
@@ -76,7 +79,7 @@ def least_images(bits: Bits, symmetries: Sequence[Permutation]) -> Bits:
 
 
 def whole_classes(bits: Bits, symmetries: Sequence[Permutation]) -> Bits:
-    """Every image of these boards, in census order."""
+    """Return every image of these boards, in census order."""
     towers, parts = tower_totals(bits), [bits[:0]]
     for count in np.flatnonzero(np.bincount(towers)):
         alike = bits[towers == count]
@@ -85,14 +88,14 @@ def whole_classes(bits: Bits, symmetries: Sequence[Permutation]) -> Bits:
 
 
 def distinct(bits: Bits) -> Bits:
-    """Sorted, each board once. Sorting is far quicker here than the hashing of `np.unique`."""
+    """Sort boards and drop repeats. This is far quicker than the hashing of `np.unique`."""
     bits, first = np.sort(bits), np.ones(len(bits), bool)
     first[1:] = bits[1:] != bits[:-1]
     return bits[first]
 
 
 def in_census_order(bits: Bits) -> Bits:
-    """Each board once, by towers and then by `bits`."""
+    """Drop repeats, and sort by towers and then by `bits`."""
     bits = distinct(bits)
     return bits[np.argsort(tower_totals(bits), kind="stable")]
 
@@ -136,6 +139,6 @@ def _wide_images(bits: Bits, symmetry: Permutation) -> Iterator[int]:
 
 @cache
 def _octet_images(symmetry: Permutation) -> list[Bits]:
-    """For each byte of a board, where each of its 256 values goes."""
+    """Return a table for each byte of a board, with the image of each of its 256 values."""
     masks = [1 << target for target in symmetry]
     return [subsets(masks[start : start + 8]) for start in range(0, len(masks), 8)]

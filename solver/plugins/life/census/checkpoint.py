@@ -25,9 +25,12 @@ _SYNC_SECONDS = 1.0  # what a power cut can cost; a killed process loses no fini
 
 
 class Checkpoint:
+    """The file of one search, as one engine divides it into so many `cubes`."""
+
     def __init__(
-        self, path: Path, search: Search, engine: str, cut: str | None, cubes: int
+        self, path: Path, search: Search, engine: str, partition: str | None, cubes: int
     ) -> None:
+        """Start the file, or check that it is of the same census."""
         self._path, self._cells, self._cubes = path, cell_count(search), cubes
         self._synced = time.monotonic()
         header = {
@@ -35,7 +38,7 @@ class Checkpoint:
             "kind": _KIND,
             "search": search_keys(search),
             "engine": engine,
-            **({"cut": cut} if cut else {}),
+            **({"cut": partition} if partition else {}),
             "cubes": cubes,
         }
         with reporting(path):
@@ -48,6 +51,7 @@ class Checkpoint:
         protect(path)
 
     def finished(self) -> Iterator[tuple[int, Bits]]:
+        """Yield the number and the boards of each cube whose line is whole."""
         with reporting(self._path), self._path.open("rb") as stream:
             for line in stream:
                 with suppress(ValueError, KeyError, TypeError, OverflowError, RecursionError):
@@ -82,14 +86,14 @@ class Checkpoint:
         elif header.get("engine") != expected["engine"]:
             cause = f"this checkpoint goes on only with {argument('engine', header.get('engine'))}"
         elif header.get("cut") != expected.get("cut"):
-            cause = "this checkpoint is cut in a newer way; upgrade solver to go on with it"
+            cause = "a newer solver divided up this checkpoint's work; upgrade to go on with it"
         else:
             cause = "this checkpoint's first line is damaged"
         raise InputError(f"{cause}; to start afresh, name a new file", file=str(self._path))
 
 
 def header_of(path: Path) -> dict[str, object]:
-    """What a checkpoint's first line says; nothing, if there is no such line."""
+    """Return the keys of a checkpoint's first line, or none if there is no such line."""
     with reporting(path), suppress(ValueError, RecursionError):
         if path.is_file():
             with path.open("rb") as stream:

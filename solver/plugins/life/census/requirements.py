@@ -1,7 +1,7 @@
-"""What a search asks of a board, as small parts that combine.
+"""What a search asks of a board, as small requirements that combine.
 
 A requirement states clauses about a `Timeline`. The encoder's timeline turns them into SAT, and
-the simulator's evaluates them on real boards, so one statement serves both engines.
+the simulator's evaluates them on real boards, so one statement serves every engine.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,11 +21,14 @@ Truth = Any  # a literal, or an array of ±1 with one for each board; either is 
 
 
 class Timeline(Protocol):
+    """The generations of a board, about which clauses can be stated."""
+
     @property
     def boards(self) -> Sequence[Sequence[Truth]]:
-        """For each generation and cell, whether a tower stands there."""
+        """For each generation and cell, this says whether a tower stands there."""
 
-    def require(self, *alternatives: Truth) -> None: ...
+    def require(self, *alternatives: Truth) -> None:
+        """Require that at least one of these holds."""
 
     def all_of(self, truths: Iterable[Truth]) -> Truth: ...
 
@@ -34,13 +37,15 @@ class Timeline(Protocol):
     def at_least(self, amount: int, truths: Sequence[Truth]) -> Truth: ...
 
     def require_towers(self, fewest: int, most: int) -> None:
-        """On the start board."""
+        """Bound the number of towers in generation 0."""
 
     def require_equal_towers(self, generation: int, other: int) -> None: ...
 
 
 @dataclass(frozen=True)
 class Requirement:
+    """One thing that a search asks. `impose` states it about a timeline."""
+
     label: str  # as the user wrote it, to name it in a conflict
     impose: Callable[[Timeline], None]
     kept_by: Callable[[Permutation], bool] = lambda symmetry: True
@@ -60,7 +65,11 @@ def pin_label(number: int, pin: Pin) -> str:
 
 
 def requirements(search: Search) -> Iterator[Requirement]:
-    """The pins come last, since a conflict is narrowed in this order and they keep that quick."""
+    """Yield what a search asks.
+
+    A conflict is narrowed by dropping these in order. Pins come last, since they keep the other
+    tests quick.
+    """
     if not search.allow_still and search.generations:
         yield Requirement(MOVING, never_still)
     if search.constant and search.generations:
@@ -74,17 +83,18 @@ def requirements(search: Search) -> Iterator[Requirement]:
     if search.period is not None:
         yield from _returning(search, search.period)
     if search.symmetry is not None:
-        units = set(tied_cells(search))
+        orbit_masks = set(tied_cells(search))
         yield Requirement(
             f"symmetry = {search.symmetry}",
             partial(symmetric, generators(search.symmetry, search.size)),
-            lambda symmetry: {moved(unit, symmetry) for unit in units} == units,
+            lambda symmetry: {moved(mask, symmetry) for mask in orbit_masks} == orbit_masks,
         )
     for number, pin in enumerate(search.pins, 1):
         yield Requirement(pin_label(number, pin), partial(pinned, pin), partial(_keeps_pin, pin))
 
 
 def _returning(search: Search, period: int) -> Iterator[Requirement]:
+    """Yield the requirements that the board returns after its period, and perhaps no sooner."""
     if search.exact_period and period > 1:
         early = early_returns(search)
         kept_by = partial(_commutes, {sources for _, sources in early})
@@ -99,83 +109,94 @@ def _returning(search: Search, period: int) -> Iterator[Requirement]:
 
 @lru_cache(maxsize=16)
 def kept_symmetries(search: Search) -> tuple[Permutation, ...]:
-    """The search's own symmetries. Only these may be broken, or used to complete a class."""
-    parts = list(requirements(search))
-    return tuple(m for m in symmetries(search.size) if all(part.kept_by(m) for part in parts))
+    """Return the table's symmetries that turn each board of the search into another.
+
+    Only these may be broken, or used to complete a class. The identity comes first.
+    """
+    asked = list(requirements(search))
+    return tuple(
+        symmetry
+        for symmetry in symmetries(search.size)
+        if all(each.kept_by(symmetry) for each in asked)
+    )
 
 
 def tied_cells(search: Search) -> list[int]:
-    """The sets of cells, as masks, that the start board's symmetry makes alike."""
+    """Return the sets of cells, as masks, that the start board's symmetry makes alike."""
     return orbits(cell_count(search), generators(search.symmetry or "none", search.size))
 
 
-def towers_between(fewest: int, most: int, life: Timeline) -> None:
-    life.require_towers(fewest, most)
+def towers_between(fewest: int, most: int, timeline: Timeline) -> None:
+    timeline.require_towers(fewest, most)
 
 
-def constant_count(life: Timeline) -> None:
-    for generation in range(1, len(life.boards)):
-        life.require_equal_towers(0, generation)
+def constant_count(timeline: Timeline) -> None:
+    for generation in range(1, len(timeline.boards)):
+        timeline.require_equal_towers(0, generation)
 
 
-def never_still(life: Timeline) -> None:
+def never_still(timeline: Timeline) -> None:
     # A board that is once still stays still, so the last step speaks for them all.
-    life.require(*map(life.differ, life.boards[-2], life.boards[-1]))
+    timeline.require(*map(timeline.differ, timeline.boards[-2], timeline.boards[-1]))
 
 
-def few_moves(most: int, life: Timeline) -> None:
-    for pair in pairwise(life.boards):
+def few_moves(most: int, timeline: Timeline) -> None:
+    """Bound both the births and the deaths of each generation."""
+    for pair in pairwise(timeline.boards):
         for old, new in (pair, pair[::-1]):
-            changes = [life.all_of([-was, now]) for was, now in zip(old, new, strict=True)]
-            life.require(-life.at_least(most + 1, changes))
+            changes = [timeline.all_of([-was, now]) for was, now in zip(old, new, strict=True)]
+            timeline.require(-timeline.at_least(most + 1, changes))
 
 
-def stays_inside(search: Search, life: Timeline) -> None:
-    """On the plane, nothing is born in the ring around the table. A cell there sees up to three."""
+def stays_inside(search: Search, timeline: Timeline) -> None:
+    """Forbid births in the ring of cells around the table.
+
+    A cell there has up to three neighbours on the table, so it needs few clauses.
+    """
     for place in _ring(search.size):
-        seen = [
+        neighbours = [
             (bit, cell)
             for bit, cell in enumerate(block_at(search.size, *place))
             if cell is not None
         ]
-        for states in product((0, 1), repeat=len(seen)):
-            picture = sum(state << bit for state, (bit, _) in zip(states, seen, strict=True))
+        for states in product((0, 1), repeat=len(neighbours)):
+            picture = sum(state << bit for state, (bit, _) in zip(states, neighbours, strict=True))
             if transition_table(search.rule)[picture]:
-                for board in life.boards[:-1]:
-                    life.require(
-                        *(-board[c] if picture >> bit & 1 else board[c] for bit, c in seen)
+                for board in timeline.boards[:-1]:
+                    timeline.require(
+                        *(-board[c] if picture >> bit & 1 else board[c] for bit, c in neighbours)
                     )
 
 
-def returns_after(period: int, sources: Origins, life: Timeline) -> None:
-    alike, empty = _overlaid(sources, life.boards[0], life.boards[period])
-    _require_alike(life, alike)
+def returns_after(period: int, sources: Origins, timeline: Timeline) -> None:
+    alike, empty = _overlaid(sources, timeline.boards[0], timeline.boards[period])
+    _require_alike(timeline, alike)
     for cell in empty:
-        life.require(-cell)
+        timeline.require(-cell)
 
 
-def no_sooner(returns: Iterable[tuple[int, Origins]], life: Timeline) -> None:
+def no_sooner(returns: Iterable[tuple[int, Origins]], timeline: Timeline) -> None:
     for generation, sources in returns:
-        alike, empty = _overlaid(sources, life.boards[0], life.boards[generation])
-        life.require(*starmap(life.differ, alike), *empty)
+        alike, empty = _overlaid(sources, timeline.boards[0], timeline.boards[generation])
+        timeline.require(*starmap(timeline.differ, alike), *empty)
 
 
-def symmetric(permutations: Sequence[Permutation], life: Timeline) -> None:
+def symmetric(permutations: Sequence[Permutation], timeline: Timeline) -> None:
     # The rule hands a symmetry down by itself, but a solver would have to find that out slowly.
-    for board, permutation in product(life.boards, permutations):
-        _require_alike(life, zip(board, (board[index] for index in permutation), strict=True))
+    for board, permutation in product(timeline.boards, permutations):
+        _require_alike(timeline, zip(board, (board[index] for index in permutation), strict=True))
 
 
-def pinned(pin: Pin, life: Timeline) -> None:
-    for cell, mark in zip(life.boards[pin.generation], pin.cells.replace("/", ""), strict=True):
+def pinned(pin: Pin, timeline: Timeline) -> None:
+    for cell, mark in zip(timeline.boards[pin.generation], pin.cells.replace("/", ""), strict=True):
         if mark != "?":
-            life.require(cell if mark == "#" else -cell)
+            timeline.require(cell if mark == "#" else -cell)
 
 
-def _require_alike(life: Timeline, pairs: Iterable[tuple[Truth, Truth]]) -> None:
+def _require_alike(timeline: Timeline, pairs: Iterable[tuple[Truth, Truth]]) -> None:
     for a, b in pairs:
-        life.require(a, -b)
-        life.require(-a, b)
+        timeline.require(a, -b)
+        timeline.require(-a, b)
 
 
 def _ring(size: Size) -> list[Cell]:

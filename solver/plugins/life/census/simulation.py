@@ -1,4 +1,7 @@
-"""The plain simulator that re-checks every board: it looks up each cell's fate."""
+"""The plain simulator that checks every engine's boards, by the rule's transition table.
+
+It steps many boards at once, with one bit of an array for each board.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
@@ -15,62 +18,65 @@ from solver.plugins.life.census.requirements import requirements
 from solver.plugins.life.census.search import Search, cell_count
 from solver.plugins.life.rule import transition_table
 
-Cells = NDArray[np.int8]
-Packed = NDArray[np.uint8]
+Cells = NDArray[np.int8]  # the last axis runs over boards
+Packed = NDArray[np.uint8]  # the same, with eight boards to a byte
 
 
 def evolve(bits: Bits, search: Search) -> list[Cells]:
-    """Each generation, with a row for each cell and a column for each board."""
-    return [_spread(each, len(bits)) for each in _history(bits, search)]
+    """Return each generation as ones and zeros, in the shape (cells, boards)."""
+    return [_unpacked(each, len(bits)) for each in _packed_generations(bits, search)]
 
 
 def meets(bits: Bits, search: Search, workers: int = 1) -> NDArray[np.bool_]:
-    """For each board, whether it meets every requirement."""
+    """Tell for each board whether it meets every requirement."""
 
-    def judge(number: int) -> NDArray[np.bool_]:
-        life = _Simulated(_history(parts[number], search), len(parts[number]))
+    def check_batch(number: int) -> NDArray[np.bool_]:
+        timeline = _Simulated(_packed_generations(parts[number], search), len(parts[number]))
         for requirement in requirements(search):
-            requirement.impose(life)
-        return life.verdict
+            requirement.impose(timeline)
+        return timeline.verdict
 
     parts = list(batches(bits, cell_count(search) * (1 + search.generations // 16)))
     if workers == 1 or len(parts) < 2:
-        verdicts = dict(enumerate(map(judge, range(len(parts)))))
+        verdicts = dict(enumerate(map(check_batch, range(len(parts)))))
     else:
-        verdicts = dict(on_threads(judge, range(len(parts)), workers, Stop()))
+        verdicts = dict(on_threads(check_batch, range(len(parts)), workers, Stop()))
     return np.concatenate([np.ones(0, bool), *(verdicts[n] for n in range(len(parts)))])
 
 
-def _history(bits: Bits, search: Search) -> list[Packed]:
-    """The same as `evolve`, with eight boards to a byte."""
-    around = _around(search.size, search.edges == "torus")
+def _packed_generations(bits: Bits, search: Search) -> list[Packed]:
+    """Return the same as `evolve`, with eight boards to a byte."""
+    around = _block_cells(search.size, search.edges == "torus")
     history = [np.packbits(unpacked(bits, cell_count(search)), axis=1)]
     padded = np.pad(history[0], ((0, 1), (0, 0)))  # the empty row is what lies off the table
     for _ in range(search.generations):
-        padded[:-1] = _looked_up(transition_table(search.rule), padded[around], {})
+        padded[:-1] = _apply_table(transition_table(search.rule), padded[around], {})
         history.append(padded[:-1].copy())
     return history
 
 
-def _spread(packed: Packed, boards: int) -> Cells:
+def _unpacked(packed: Packed, boards: int) -> Cells:
     return np.unpackbits(packed, axis=-1, count=boards).view(np.int8)
 
 
 @cache
-def _around(size: Size, torus: bool) -> NDArray[np.intp]:
-    """For each place in a block, the cell that is there for each cell of the table."""
+def _block_cells(size: Size, torus: bool) -> NDArray[np.intp]:
+    """Return the 3×3 block around each cell, in the shape (9, cells). Off the table is −1."""
     table = [[-1 if cell is None else cell for cell in each] for each in blocks(size, torus=torus)]
     return np.array(table).T
 
 
-def _looked_up(table: tuple[bool, ...], inputs: Packed, known: dict[object, Packed]) -> Packed:
-    """A truth table applied bit by bit. The last input picks a half, and equal parts share."""
+def _apply_table(table: tuple[bool, ...], inputs: Packed, known: dict[object, Packed]) -> Packed:
+    """Apply a truth table to arrays of bits, as a binary decision diagram.
+
+    The last input chooses between the table's halves. `known` keeps the result of each subtable.
+    """
     if len(table) == 1:
         return np.full((), 255 * table[0], np.uint8)
     if table not in known:
         half = len(table) // 2
         clear, set_ = (
-            _looked_up(part, inputs[:-1], known) for part in (table[:half], table[half:])
+            _apply_table(part, inputs[:-1], known) for part in (table[:half], table[half:])
         )
         known[table] = clear if clear is set_ else clear ^ (inputs[-1] & (clear ^ set_))
     return known[table]
@@ -86,7 +92,7 @@ class _Truths(Sequence[Cells]):
         return len(self._packed)
 
     def __getitem__(self, cell: Any) -> Any:
-        return 2 * _spread(self._packed[cell], self._boards) - 1
+        return 2 * _unpacked(self._packed[cell], self._boards) - 1
 
 
 class _Simulated:
@@ -94,7 +100,7 @@ class _Simulated:
 
     def __init__(self, history: Sequence[Packed], boards: int) -> None:
         self.boards = [_Truths(each, boards) for each in history]
-        self._towers = [_spread(each, boards).sum(axis=0, dtype=np.int16) for each in history]
+        self._towers = [_unpacked(each, boards).sum(axis=0, dtype=np.int16) for each in history]
         self.verdict = np.ones(boards, bool)
 
     def require(self, *alternatives: Cells) -> None:

@@ -45,6 +45,8 @@ _ASK_FREELY = (
 
 @dataclass(frozen=True)
 class Listing:
+    """A census as an answer. Its `form` is the name of a format, or "count"."""
+
     census: Census
     form: str
 
@@ -64,6 +66,8 @@ class Listing:
 
 @dataclass(frozen=True)
 class Clauses:
+    """A search's formula as an answer."""
+
     search: Search
 
     def render(self) -> Iterable[str]:
@@ -98,6 +102,7 @@ def check_options(options: Mapping[str, str]) -> None:
 def answer_search(
     search: Search, request: Request, *, from_file: bool = True
 ) -> Answer[Listing | Clauses]:
+    """Run a search under a command's options. Advice on keys is only for one `from_file`."""
     options = request.options
     if "dimacs" in options:
         if others := sorted(options.keys() & OPTIONS.keys() - {"dimacs"}):

@@ -21,7 +21,8 @@ from solver.plugins.life.regulations import recorded
 from solver.plugins.life.scoring import perfect_score_of
 from solver.plugins.life.text import boards_across
 
-_BANDS_AT_ONCE = 200
+_STRIPS_AT_ONCE = 200  # a strip is the boards that stand side by side
+_LONG_LIST = 50  # boards; the headline has scrolled away by then, so it is repeated
 _TABLES = {"walls": "{}", "plane": "{} of the plane", "torus": "the {} torus"}
 
 _score = lru_cache(maxsize=2**16)(perfect_score_of)
@@ -58,7 +59,9 @@ def census_json(census: Census, *, count_only: bool = False) -> dict[str, object
         **_recorded(census),
     }
     if not count_only:
-        result["boards"] = [board for bits in _batches(census) for board in _spelt(bits, census)]
+        result["boards"] = [
+            board for bits in _batches(census) for board in _as_strings(bits, census)
+        ]
     if census.conflict:
         result["conflict"] = list(census.conflict.requirements)
         result["minimal"] = census.conflict.minimal
@@ -79,13 +82,13 @@ def as_text(census: Census) -> Iterator[str]:
     for towers, count in counts.items():
         yield f"\n{plural(towers, 'tower')}\n"
         members, whole = bits[totals == towers], count - count % across
-        for start in range(0, whole, _BANDS_AT_ONCE * across):
-            yield _bands(
-                members[start : min(start + _BANDS_AT_ONCE * across, whole)], across, census
+        for start in range(0, whole, _STRIPS_AT_ONCE * across):
+            yield _strips(
+                members[start : min(start + _STRIPS_AT_ONCE * across, whole)], across, census
             )
         if whole < count:
-            yield _bands(members[whole:], count - whole, census)
-    if len(bits) > 50:  # the top has scrolled away by now
+            yield _strips(members[whole:], count - whole, census)
+    if len(bits) > _LONG_LIST:
         yield f"\n{headline(census)}\n"
 
 
@@ -127,7 +130,7 @@ FORMATS: dict[str, Callable[[Census], Iterator[str]]] = {
 
 
 def _records(census: Census) -> Iterator[tuple[str, int, str, int, Any]]:
-    """Each board with its towers, its class, its best score and its moves in each generation."""
+    """Yield each board with its towers, its class, its best score and its moves by generation."""
     search, points = census.search, census.search.regulations.points
     for bits in _batches(census):
         history = evolve(bits, search)
@@ -136,21 +139,21 @@ def _records(census: Census) -> Iterator[tuple[str, int, str, int, Any]]:
             np.maximum((new > old).sum(0), (old > new).sum(0)) for old, new in pairwise(history)
         ]
         moves = np.array(changes, int).reshape(search.generations, len(bits))
-        names = _spelt(class_names(bits, search), census)
+        names = _as_strings(class_names(bits, search), census)
         for board, name, counts, steps in zip(
-            _spelt(bits, census), names, towers.T.tolist(), moves.T.tolist(), strict=True
+            _as_strings(bits, census), names, towers.T.tolist(), moves.T.tolist(), strict=True
         ):
             yield board, counts[0], name, _score(tuple(counts), tuple(steps), points), steps
 
 
 def _context(census: Census) -> dict[str, str]:
-    """What each record repeats, so that it can be read alone."""
+    """Return the keys that each record repeats, so that it can be read alone."""
     rule, edges = str(census.search.rule), census.search.edges
     return {"rule": rule} if edges == "walls" else {"rule": rule, "edges": edges}
 
 
 def _recorded(census: Census) -> dict[str, Any]:
-    """A record's `moves` show its generations, so those alone need no key of their own."""
+    """Return the `regulations` key, if needed. The `moves` show the number of generations."""
     return recorded(played_under(census.search), beside=("size", "rule", "generations"))
 
 
@@ -165,25 +168,25 @@ def _batches(census: Census) -> Iterator[Bits]:
 
 
 def _marks(bits: Bits, census: Census) -> Bits:
-    """The character of each board, row and column."""
+    """Return each cell's ASCII code, in the shape (boards, rows, columns)."""
     cells = arrays.unpacked(bits, cell_count(census.search))
     marks = ord(".") + (ord("#") - ord(".")) * cells
     return np.ascontiguousarray(marks.T, np.uint8).reshape(len(bits), *census.search.size)
 
 
-def _spelt(bits: Bits, census: Census) -> list[str]:
-    """As `str` of each board, for many at once."""
+def _as_strings(bits: Bits, census: Census) -> list[str]:
+    """Return the `str` of each board, for many at once."""
     text = np.pad(_marks(bits, census), ((0, 0), (0, 0), (0, 1)), constant_values=ord("/"))
     text[:, -1, -1] = ord("\n")
     return text.tobytes().decode("ascii").split()
 
 
-def _bands(bits: Bits, across: int, census: Census) -> str:
-    """Boards side by side, each band under a blank line. Arrays keep a million of them quick."""
+def _strips(bits: Bits, across: int, census: Census) -> str:
+    """Draw boards so many `across`, each strip under a blank line. Arrays keep a million quick."""
     rows, cols = census.search.size
     spaced = np.full((len(bits), rows, 2 * cols + 1), ord(" "), np.uint8)
     spaced[:, :, :-1:2] = _marks(bits, census)
-    bands = spaced.reshape(-1, across, rows, 2 * cols + 1).swapaxes(1, 2)
-    lines = bands.reshape(len(bands), rows, -1)[:, :, :-1]
+    strips = spaced.reshape(-1, across, rows, 2 * cols + 1).swapaxes(1, 2)
+    lines = strips.reshape(len(strips), rows, -1)[:, :, :-1]
     lines[:, :, -1] = ord("\n")
-    return "".join("\n" + band.tobytes().decode("ascii") for band in lines)
+    return "".join("\n" + strip.tobytes().decode("ascii") for strip in lines)

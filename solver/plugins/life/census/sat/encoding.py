@@ -29,9 +29,9 @@ from solver.plugins.life.census.search import Search, cell_count, pin_masks
 from solver.plugins.life.rule import is_totalistic, transition_table
 from solver.plugins.life.symmetry import Permutation
 
-_PIVOT_GENERATION = 3
-_LEADER_CELLS = 36  # later cells all but never break a tie
-_CLAUSES_PER_CELL = 70  # for the rule; the population adds about two for each unit counted
+_PIVOT_GENERATION = 3  # see `pivot`
+_LEADER_CELLS = 36  # compared to break symmetry; later cells almost never decide
+_CLAUSES_PER_CELL = 70  # for the rule; the population adds about two for each tower counted
 
 
 class Encoding(Formula):
@@ -54,7 +54,7 @@ class Encoding(Formula):
         parts = list(requirements(search)) if parts is None else parts
         labels, cells = {part.label for part in parts}, cell_count(search)
         self._search, self._stop, self._torus = search, stop, search.edges == "torus"
-        _check_room(search, 0)
+        _check_size(search, 0)
         known = {} if pins_as_clauses else _pinned_cells(search, labels)
         self.boards = [
             [
@@ -65,11 +65,12 @@ class Encoding(Formula):
         ]
         fewest, most = search.towers if towers_label(search) in labels else (0, cells)
         most, constant = min(most, cells), CONSTANT in labels
-        # With a constant count, no sum passes the start's, unless a block holds a cell twice.
+        # Counters are unary, and stop at `_cap`. With a constant count no sum passes the start's,
+        # so the cap is `tight`; but on a narrow torus a block holds a cell twice.
         tight = constant and most > 0 and not (self._torus and min(search.size) < 3)
         counted = most + 1 if constant or most < self._open_cells() else fewest
         self._cap = most if tight else max(counted, len(BLOCK))
-        _check_room(search, self._cap if constant else self._cap // (search.generations + 1))
+        _check_size(search, self._cap if constant else self._cap // (search.generations + 1))
         self._counters = Counters(self, cap=self._cap, tight=tight)
         self._populations: dict[int, Count] = {}
         for generation in range(search.generations):
@@ -82,7 +83,7 @@ class Encoding(Formula):
         return at_least(Counters(self, cap=amount).of(truths), amount)
 
     def require_towers(self, fewest: int, most: int) -> None:
-        """The towers are counted only for a bound that needs it."""
+        """Bound the start's towers. The counter is built only for a bound that needs it."""
         bounded = most < self._open_cells()
         if fewest == 1 and not bounded and not self._populations:
             self.require(*self.boards[0])
@@ -133,7 +134,7 @@ class Encoding(Formula):
                 self.require(*clause)
 
     def _block(self, generation: int, row: int, col: int, torus: bool) -> tuple[Count, Count]:
-        """The towers in the 3×3 block around a cell, itself included, as two addends."""
+        """Count the towers in the 3×3 block around a cell, itself included, as two addends."""
         (rows, cols), board = self._search.size, self.boards[generation]
 
         def halves(part: Callable[[int], Count], middle: int, length: int) -> tuple[Count, Count]:
@@ -157,7 +158,7 @@ class Encoding(Formula):
 
 
 def pivot(search: Search) -> int:
-    """The generation on which to split and to break symmetry.
+    """Return the generation on whose cells cubes are split and symmetry is broken.
 
     Few pictures can be a later generation, so each choice there rules out many starts at once.
     That fails if a pin or a symmetry leaves little to choose, or if most starts are solutions.
@@ -169,6 +170,7 @@ def pivot(search: Search) -> int:
 
 
 def centre_outwards(size: Size) -> list[int]:
+    """List the cells by their distance from the table's centre."""
     rows, cols = size
     return sorted(
         range(rows * cols),
@@ -177,7 +179,7 @@ def centre_outwards(size: Size) -> list[int]:
 
 
 def as_dimacs(search: Search) -> Iterator[str]:
-    """One solution for each board of the search: no symmetry is broken."""
+    """Yield the formula as DIMACS text. No symmetry is broken, so each board has one model."""
     if search.fewest:
         raise InputError("clauses cannot say fewest = true; give a range of towers in its place")
     return Encoding(search, Stop(), pins_as_clauses=True).as_dimacs(described(search))
@@ -190,7 +192,10 @@ def described(search: Search) -> str:
 
 
 def _pinned_cells(search: Search, labels: set[str]) -> dict[tuple[int, int], int]:
-    """By generation and cell. Where two pins disagree, the clauses of one will fail."""
+    """Return the constant for each pinned generation and cell.
+
+    Where two pins disagree, the later wins here, and the clauses of the other then fail.
+    """
     return {
         (pin.generation, cell): TRUE if mark == "#" else FALSE
         for number, pin in enumerate(search.pins, 1)
@@ -202,7 +207,10 @@ def _pinned_cells(search: Search, labels: set[str]) -> dict[tuple[int, int], int
 
 @cache
 def _paired(middle: int, length: int, torus: bool) -> tuple[list[int], int | None]:
-    """Up to three places in a line: a pair that the next three can share, and the other."""
+    """Split the places at and beside `middle` into a pair and a third, if there is one.
+
+    The pair is chosen so that a neighbouring place has it too, and shares its adder.
+    """
     near = (index_at((1, length), 0, middle + step, torus=torus) for step in (-1, 0, 1))
     line = [place for place in near if place is not None]
     if len(line) == 1:
@@ -213,11 +221,12 @@ def _paired(middle: int, length: int, torus: bool) -> tuple[list[int], int | Non
 
 
 def _tiling(length: int) -> range:
-    """The middles of blocks that cover a line once."""
+    """Return the middles of blocks that cover a line once."""
     return range(0 if length % 3 == 1 else 1, length, 3)
 
 
-def _check_room(search: Search, counted: int) -> None:
+def _check_size(search: Search, counted: int) -> None:
+    """Refuse a formula that is too large, if so many towers are `counted` in each generation."""
     rule = (
         _CLAUSES_PER_CELL
         if is_totalistic(search.rule)

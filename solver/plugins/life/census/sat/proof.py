@@ -24,11 +24,11 @@ from solver.plugins.life.census.sat.engine import (
 from solver.plugins.life.census.search import Search, is_plain, search_keys
 from solver.plugins.life.regulations import format_towers
 
-_DEEPEST = 14  # each cube costs a line or two of proof, however easy it is
+_DEEPEST = 14  # cells that a cube fixes; each cube costs a line or two of proof, however easy
 
 
 class ProofFolder:
-    """Made before the search, so that a folder that will not do is refused at once."""
+    """A folder for one search's proof. It is tried before the search, so that no answer is lost."""
 
     def __init__(self, path: Path, search: Search) -> None:
         self._path, self._search = path, search
@@ -44,7 +44,7 @@ class ProofFolder:
                     raise InputError(cause, file=str(path))
 
     def write(self, most: int, stop: Stop, workers: int, progress: Progress) -> list[int]:
-        """Search again, up to so many towers, and give the boards that the formulas rule out.
+        """Search again, up to so many towers, and return the boards that the formulas rule out.
 
         The files appear only once all are written. Raises `Stopped` if time runs out first.
         """

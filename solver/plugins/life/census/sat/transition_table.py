@@ -1,4 +1,7 @@
-"""One cell's step as clauses: from the sum of its block, or from the block's arrangement."""
+"""One cell's step as clauses: from the sum of its 3×3 block, or from the block's arrangement.
+
+`now` and `then` are the literals of the cell in this generation and in the next.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,6 +16,7 @@ Clause = Sequence[int]
 
 
 def arrangement_clauses(rule: Rule, block: Sequence[int], then: int) -> list[Clause]:
+    """Return the clauses for any rule, given the nine literals of the block."""
     return [
         [
             *(-block[place] if alive else block[place] for place, alive in inputs),
@@ -23,16 +27,22 @@ def arrangement_clauses(rule: Rule, block: Sequence[int], then: int) -> list[Cla
 
 
 def sum_clauses(rule: Rule, cap: int, now: int, then: int, a: Count, b: Count) -> list[Clause]:
-    """For a totalistic rule, and a block of a + b towers that is known not to pass `cap`."""
+    """Return the clauses for a totalistic rule, where the block holds a + b towers.
+
+    That sum is known not to pass `cap`.
+    """
     own = [TRUE, now, then, *a, *b]
-    literals = [0, *own, *(-literal for literal in reversed(own))]  # so that [-i] is not [i]
+    literals = [0, *own, *(-literal for literal in reversed(own))]  # [-i] is then -[i]
     known = then if then in (TRUE, FALSE) else None
     return [[literals[i] for i in clause] for clause in _template(rule, cap, known, len(a), len(b))]
 
 
 @lru_cache(maxsize=1024)
 def _template(rule: Rule, cap: int, known: int | None, a_top: int, b_top: int) -> list[Clause]:
-    """The clauses of a cell whose variables are numbered from 2. Most cells have the same."""
+    """Return the clauses of a cell whose variables are numbered from 2. Most cells share them.
+
+    `known` is the next state if that is a constant. The addends reach `a_top` and `b_top`.
+    """
     formula = Formula()
     now, then = formula.variables(2)
     a, b, then = tuple(formula.variables(a_top)), tuple(formula.variables(b_top)), known or then
@@ -44,8 +54,8 @@ def _template(rule: Rule, cap: int, known: int | None, a_top: int, b_top: int) -
 
 
 def _sum_cases(rule: Rule, top: int, cap: int) -> list[tuple[bool | None, int, int, bool]]:
-    """The rule as cases: alive now (None for either), a range of block sums, and alive next."""
-    fate = {
+    """List the rule's cases: alive now (None for either), least and most sum, and alive next."""
+    lives_next = {
         (bool(row & CENTRE), row.bit_count()): lives
         for row, lives in enumerate(transition_table(rule))
     }
@@ -53,7 +63,7 @@ def _sum_cases(rule: Rule, top: int, cap: int) -> list[tuple[bool | None, int, i
     def allows(lives: bool, states: Sequence[bool], total: int) -> bool:
         # A sum that cannot occur may join any range, which makes the clauses shorter.
         return total > cap or all(
-            fate.get((alive, total), False) == lives for alive in states if total >= alive
+            lives_next.get((alive, total), False) == lives for alive in states if total >= alive
         )
 
     def ranges(lives: bool, *states: bool) -> list[tuple[int, int]]:

@@ -1,6 +1,6 @@
 """Life on machine words, for the sweep's compiled loops: a board's cells are counted in parallel.
 
-Candidates pass in batches through one generation at a time, and the failures are squeezed out in
+Candidates pass in batches through one generation at a time, and the failures are removed in
 between. That keeps the stepping free of branches, so it compiles to vector instructions.
 """
 
@@ -15,36 +15,44 @@ from solver.plugins.life.census.search import Search, cell_count, pin_masks
 from solver.plugins.life.regulations import COMPETITION
 from solver.plugins.life.rule import Rule
 
-BATCH = 1024
+BATCH = 1024  # boards; the arrays of one batch fit the first-level cache
 
-_TESTS = 3  # words for each generation
+_MASKS_PER_GENERATION = 3
 _ONE = np.uint64(1)
 _ALL = 2**64 - 1
 _FIVES, _THREES, _NIBBLES, _BYTES = (np.uint64(_ALL // n) for n in (3, 5, 17, 255))
 
 
 class Sieve(NamedTuple):
-    """A search as arrays of words. A compiled loop takes each as an argument of its own."""
+    """The tests that the sweep applies, as arrays of words, which a compiled loop can take."""
 
-    shape: Bits
+    geometry: Bits
+    """The columns less one; then masks of the table, and of it without its first or last column."""
     born: Bits
+    """For each count of neighbours, all ones if an empty cell gains a tower."""
     stays: Bits
-    demands: Bits
-    tests: Bits
+    """The same, if a tower stays."""
+    limits: Bits
+    """`constant` and `allow_still`, as all ones or zero; the most moves; the last generation."""
+    masks: Bits
+    """For each generation: the cells that must be live, be dead, and be as they started."""
 
 
 class Batch(NamedTuple):
-    """Room to work in. `tags` stay beside their boards, to say what the survivors came from."""
+    """Scratch arrays, with a place for each board of a batch."""
 
     tags: Bits
+    """Where each board came from. A tag moves with its board."""
     boards: Bits
     after: Bits
+    """The boards a generation later."""
     passed: Bits
     kept: Bits
+    """The places of the boards that have `passed`."""
 
 
 SIGNATURE = (*["uint64*"] * 8, "int16*", "int16*")
-"""Of a `Sieve` and then a `Batch`."""
+"""The types of a `Sieve`'s arrays and then a `Batch`'s, with which each loop's arguments begin."""
 
 
 @lru_cache(maxsize=4)
@@ -53,16 +61,15 @@ def sieve_of(search: Search) -> Sieve:
     first_column, table = sum(1 << row * cols for row in range(rows)), 2**cells - 1
     edges = table & ~first_column, table & ~(first_column << cols - 1)
     most = cells if search.max_moves is None else min(search.max_moves, cells)
-    # For each generation, the cells that must be live, dead, and as they started.
     period = None if search.transform else search.period  # a transform is left to the simulator
-    tests = [[0, 0, table * (number == period)] for number in range(search.generations + 1)]
+    masks = [[0, 0, table * (number == period)] for number in range(search.generations + 1)]
     for pin in search.pins:
         fixed, live = pin_masks(pin)
-        tests[pin.generation][0] |= live
-        tests[pin.generation][1] |= fixed & ~live
-    shape = [cols - 1, table, *edges]
-    demands = [_ALL * search.constant, _ALL * search.allow_still, most, search.generations]
-    words = shape, *_fates(search.rule), demands, tests
+        masks[pin.generation][0] |= live
+        masks[pin.generation][1] |= fixed & ~live
+    geometry = [cols - 1, table, *edges]
+    limits = [_ALL * search.constant, _ALL * search.allow_still, most, search.generations]
+    words = geometry, *_rule_masks(search.rule), limits, masks
     return Sieve(*(np.array(each, np.uint64) for each in words))
 
 
@@ -71,20 +78,20 @@ def new_batch() -> Batch:
     return Batch(*np.empty((3, BATCH + 8), np.uint64), *np.empty((2, BATCH + 64), np.int16))
 
 
-def _fates(rule: Rule) -> list[tuple[np.uint64, ...]]:
-    """For a dead cell and a live one, and each count of neighbours: all ones if it lives next."""
+def _rule_masks(rule: Rule) -> list[tuple[np.uint64, ...]]:
+    """Return a `Sieve`'s `born` and `stays`."""
     return [
         tuple(np.uint64(_ALL * (count in counts)) for count in range(9))
         for counts in (rule.birth, rule.survival)
     ]
 
 
-_USUAL_BORN, _USUAL_STAYS = _fates(COMPETITION.rule)
+_USUAL_BORN, _USUAL_STAYS = _rule_masks(COMPETITION.rule)
 
 
 @inlined
 def towers(word: Any) -> Any:
-    """LLVM knows this idiom, and emits one instruction for it."""
+    """Count the set bits. LLVM knows this idiom, and emits one instruction for it."""
     word = word - ((word >> _ONE) & _FIVES)
     word = (word & _THREES) + ((word >> np.uint64(2)) & _THREES)
     return (((word + (word >> np.uint64(4))) & _NIBBLES) * _BYTES) >> np.uint64(56)
@@ -92,12 +99,17 @@ def towers(word: Any) -> Any:
 
 @inlined
 def _pick(bit: Any, if_clear: Any, if_set: Any) -> Any:
+    """Choose between two words, bit by bit."""
     return if_clear ^ (bit & (if_clear ^ if_set))
 
 
 @inlined
-def _step(board: Any, shape: Any, b: Any, s: Any) -> Any:
-    shift, table, not_first, not_last = shape
+def _step(board: Any, geometry: Any, b: Any, s: Any) -> Any:
+    """Return the next generation. `b` and `s` are the masks for birth and survival.
+
+    Each cell's neighbours are added up in binary, with a word for each binary digit.
+    """
+    shift, table, not_first, not_last = geometry
     left, right = (board << _ONE) & not_first, (board >> _ONE) & not_last
     # Two-bit sums of the cells beside each cell, and of the three cells in its row.
     side0, side1 = left ^ right, left & right
@@ -117,22 +129,23 @@ def _step(board: Any, shape: Any, b: Any, s: Any) -> Any:
 
 
 @inlined
-def advance(sieve: Any, boards: Any, after: Any, count: int) -> None:
+def step_all(sieve: Any, boards: Any, after: Any, count: int) -> None:
+    """Put the next generation of the first `count` boards into `after`."""
     # Read once: the compiler cannot know that the loops leave these alone.
-    words, born, stays = sieve.shape, sieve.born, sieve.stays
-    shape = words[0], words[1], words[2], words[3]
+    words, born, stays = sieve.geometry, sieve.born, sieve.stays
+    geometry = words[0], words[1], words[2], words[3]
     b = born[0], born[1], born[2], born[3], born[4], born[5], born[6], born[7], born[8]
     s = stays[0], stays[1], stays[2], stays[3], stays[4], stays[5], stays[6], stays[7], stays[8]
     if b == _USUAL_BORN and s == _USUAL_STAYS:  # as constants, most of the picks fold away
         for i in range(count):
-            after[i] = _step(boards[i], shape, _USUAL_BORN, _USUAL_STAYS)
+            after[i] = _step(boards[i], geometry, _USUAL_BORN, _USUAL_STAYS)
     else:
         for i in range(count):
-            after[i] = _step(boards[i], shape, b, s)
+            after[i] = _step(boards[i], geometry, b, s)
 
 
 @inlined
-def squeeze(batch: Any, count: int) -> int:
+def list_passed(batch: Any, count: int) -> int:
     """List in `kept` the places that have `passed`, and count them."""
     kept = 0
     for i in range(count):
@@ -148,13 +161,13 @@ def survivors(sieve: Any, batch: Any, count: int, generation: int, population: A
     A period is tested against the tags, so it needs them to be the starts.
     """
     tags, now, after, passed, kept = batch
-    table, demands, tests = sieve.shape[1], sieve.demands, sieve.tests
-    constant, still, most_moves, last = demands[0], demands[1], demands[2], np.int64(demands[3])
+    table, limits, masks = sieve.geometry[1], sieve.limits, sieve.masks
+    constant, still, most_moves, last = limits[0], limits[1], limits[2], np.int64(limits[3])
     while count and generation < last:
         generation += 1
-        at = generation * _TESTS
-        live, dead, returning = tests[at], tests[at + 1], tests[at + 2]
-        advance(sieve, now, after, count)
+        at = generation * _MASKS_PER_GENERATION
+        live, dead, returning = masks[at], masks[at + 1], masks[at + 2]
+        step_all(sieve, now, after, count)
         for i in range(count):  # short loops overlap better in the processor than one long one
             surplus = constant & (towers(after[i]) ^ population)
             passed[i] = (surplus == 0) & ((still | (after[i] ^ now[i])) != 0)
@@ -164,7 +177,7 @@ def survivors(sieve: Any, batch: Any, count: int, generation: int, population: A
                 wrong = (live & ~new) | (dead & new) | (returning & (new ^ tags[i]))
                 moves = max(towers(new & ~old), towers(old & ~new))
                 passed[i] &= (wrong == 0) & (moves <= most_moves)
-        count = squeeze(batch, count)
+        count = list_passed(batch, count)
         for i in range(count):
             tags[i], now[i] = tags[kept[i]], after[kept[i]]
     return count

@@ -14,7 +14,7 @@ _SIGNATURE = (*bitboards.SIGNATURE, *["uint64*"] * 4, "int64*")
 
 
 def sift(heads: Bits, middles: Bits, tails: Bits, search: Search) -> Bits:
-    """Of the boards made of a head, a middle and a tail, those that pass the search's tests.
+    """Try each union of a head, a middle and a tail, and return those that pass the sieve.
 
     No list is empty, and all the members of one have the same number of towers.
     """
@@ -27,12 +27,12 @@ def sift(heads: Bits, middles: Bits, tails: Bits, search: Search) -> Bits:
 
 
 def _sift(
-    shape: Any, born: Any, stays: Any, demands: Any, tests: Any,
+    geometry: Any, born: Any, stays: Any, limits: Any, masks: Any,
     tags: Any, boards: Any, after: Any, passed: Any, kept: Any,
     heads: Any, middles: Any, tails: Any, found: Any, sizes: Any,
 ) -> None:  # fmt: skip
-    """The number found goes into the last of `sizes`."""
-    sieve = Sieve(shape, born, stays, demands, tests)
+    """Fill `found`. `sizes` holds the three lists' lengths, and then gets the number found."""
+    sieve = Sieve(geometry, born, stays, limits, masks)
     batch = Batch(tags, boards, after, passed, kept)
     head_count, middle_count, tail_count = sizes[0], sizes[1], sizes[2]
     population = towers(heads[0] | middles[0] | tails[0])
