@@ -1,7 +1,7 @@
 """Life written plainly on sets of cells, sharing nothing with the product."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, pairwise, product
 
 MOTIONS = {
@@ -43,15 +43,27 @@ def spell(cells, height, width):
 
 def step(cells, height, width, rule, edges="walls"):
     """On the plane, the cells that are born outside the table are there too."""
+    return set(_step(frozenset(cells), height, width, rule, edges))
+
+
+@lru_cache(maxsize=2**13)  # the boards of a small table step to each other
+def _step(cells, height, width, rule, edges):
+    table = _neighbours(height, width, edges).items()
+    has = cells.__contains__
+    return [at for at, around in table if lives(rule, has(at), tuple(map(has, around)))]
+
+
+@cache
+def _neighbours(height, width, edges):
     margin = edges == "plane"
     places = product(range(-margin, height + margin), range(-margin, width + margin))
 
     def around(r, c):
         if edges == "torus":
-            return (((r + i) % height, (c + j) % width) in cells for i, j in COMPASS.values())
-        return ((r + i, c + j) in cells for i, j in COMPASS.values())
+            return [((r + i) % height, (c + j) % width) for i, j in COMPASS.values()]
+        return [(r + i, c + j) for i, j in COMPASS.values()]
 
-    return {at for at in places if lives(rule, at in cells, tuple(around(*at)))}
+    return {at: around(*at) for at in places}
 
 
 @cache
@@ -133,11 +145,15 @@ def slid(cells, shift, size, edges):
 
 def boards(size, fewest=False, **search):
     """Every board of a table, filtered."""
-    cells = list(product(*map(range, size)))
-    every = (set(some) for n in range(len(cells) + 1) for some in combinations(cells, n))
-    found = {text for some in every if fits(text := spell(some, *size), **search)}
+    found = {text for text in _every_board(tuple(size)) if fits(text, **search)}
     least = min((text.count("#") for text in found), default=0)
     return {text for text in found if text.count("#") == least or not fewest}
+
+
+@cache
+def _every_board(size):
+    rows = ["".join(marks) for marks in product(".#", repeat=size[1])]
+    return ["/".join(board) for board in product(rows, repeat=size[0])]
 
 
 def objects(texts, rule, period, edges="walls", transform=None, shift=(0, 0)):
