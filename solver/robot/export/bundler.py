@@ -5,7 +5,9 @@ Each of its layers imports only from those below:
 
     one_round, numbered, menu, scanning, calibration    the main program
     script, packed                                      the rounds, written out or compressed
-    steps: navigator (with kalman and lines) or blind   a plan's steps
+    echoes                                              judging the distance sensor's readings
+    steps: navigator or blind                           a plan's steps
+    kalman, lines, stopping                             what the navigator goes by
     robot                                               start-up checks, and seeing a move through
     driving: drive_base or wheels                       straights and turns
     hardware: pybricks_hub or spike_hub                 motors, sensors, buttons and the display

@@ -3,19 +3,24 @@
 import math
 from typing import NamedTuple
 
-from solver.core.errors import SettingError, argument
+from solver.core.errors import SettingError, argument, warn
 from solver.robot.profile import Profile, check_wheels, refuse, wheel_degrees
 
 _EV3_MOTOR_PORTS = ("A", "B", "C", "D")
 _SHORTEST_BEEP_S = 1
+_SPIKE_MEDIUM_DEG_S = 930  # as one real hub reports it, where the help promises 1,110
 _SAME_WITHIN = 0.05  # as a share, for accelerations that an EV3 takes as one
 
 
 class Firmware(NamedTuple):
-    """Speeds are in deg/s and accelerations in deg/s², at the motor."""
+    """A hub's limits and buttons.
+
+    `speeds` in deg/s and `accelerations` in deg/s² are the least and the most, at the motor.
+    """
 
     name: str
-    whose: str
+    possessive: str
+    """As in "beyond an EV3's motors"."""
     speeds: tuple[int, int]
     accelerations: tuple[int, int]
     gripper_speed: int
@@ -25,7 +30,9 @@ class Firmware(NamedTuple):
     start: str
     """The press that starts a round, as the rehearsal names it."""
     to_start: str
+    """What to tell the team to do."""
     to_toggle: str
+    """What sets or clears a tower on the display."""
 
 
 FIRMWARES = {
@@ -33,7 +40,7 @@ FIRMWARES = {
     for each in (
         Firmware(
             name="pybricks",
-            whose="Pybricks'",
+            possessive="Pybricks'",
             speeds=(100, 1000),
             accelerations=(50, 20_000),
             gripper_speed=1000,
@@ -45,7 +52,7 @@ FIRMWARES = {
         ),
         Firmware(
             name="ev3",
-            whose="an EV3's",
+            possessive="an EV3's",
             speeds=(0, 800),
             accelerations=(0, 3200),
             gripper_speed=1000,
@@ -57,7 +64,7 @@ FIRMWARES = {
         ),
         Firmware(
             name="spike",
-            whose="the SPIKE app's",
+            possessive="the SPIKE app's",
             speeds=(0, 1050),
             accelerations=(0, 10_000),
             gripper_speed=1050,
@@ -71,10 +78,14 @@ FIRMWARES = {
 }
 
 
-def check_settings(firmware: Firmware, profile: Profile) -> None:
-    """Refuse, by its key, a setting that this firmware would not carry out as planned."""
-    _check_ports(profile, ev3=firmware.name == "ev3")
-    drive, gripper, motors = profile.drive, profile.gripper, f"{firmware.whose} motors"
+def check_settings(firmware: Firmware, profile: Profile, *, scans: bool = False) -> None:
+    """Refuse, by its key, a setting that this firmware would not carry out as planned.
+
+    The scanner's port matters only to a program that `scans`.
+    """
+    ports = {key: port for key, port in profile.ports().items() if scans or key != "scanner.port"}
+    _check_ports(ports, ev3=firmware.name == "ev3")
+    drive, gripper, motors = profile.drive, profile.gripper, f"{firmware.possessive} motors"
     check_wheels(drive, firmware.speeds[1], firmware.accelerations[1], motors)
     for key, degrees in wheel_degrees(drive).items():
         least = (firmware.accelerations if "acceleration" in key else firmware.speeds)[0]
@@ -96,9 +107,27 @@ def check_settings(firmware: Firmware, profile: Profile) -> None:
             refuse("drive.turn_acceleration_deg_s2", drive.turn_acceleration_deg_s2, problem)
 
 
-def _check_ports(profile: Profile, *, ev3: bool) -> None:
-    for key, port in profile.ports().items():
-        is_sensor = key.startswith(("sensors.", "hub."))
+def note_doubtful_speeds(firmware: Firmware, profile: Profile) -> None:
+    """Warn of each speed that LEGO's help allows, but that a real motor was seen not to reach."""
+    if firmware.name != "spike":
+        return
+    drive, per_unit = profile.drive, wheel_degrees(profile.drive)
+    speeds = {
+        "drive.speed_mm_s": drive.speed_mm_s * per_unit["speed_mm_s"],
+        "drive.turn_rate_deg_s": drive.turn_rate_deg_s * per_unit["turn_rate_deg_s"],
+        "gripper.speed_deg_s": profile.gripper.speed_deg_s,
+    }
+    for key, deg_s in speeds.items():
+        if deg_s > _SPIKE_MEDIUM_DEG_S + 1:
+            warn(
+                f"{key} needs {deg_s:.0f} deg/s, but a medium motor has {_SPIKE_MEDIUM_DEG_S} "
+                "under LEGO's firmware; with such a motor the program shows SPEED and stops"
+            )
+
+
+def _check_ports(ports: dict[str, str], *, ev3: bool) -> None:
+    for key, port in ports.items():
+        is_sensor = key.startswith(("sensors.", "scanner.", "hub."))
         if ev3 and is_sensor and not port.startswith("S"):
             refuse(key, port, "but an EV3's sensors go in S1 to S4")
         if ev3 and not is_sensor and port not in _EV3_MOTOR_PORTS:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from solver.core.errors import InputError
 from solver.robot.export.bundler import Code, bundle
-from solver.robot.export.firmware import Firmware, check_settings
+from solver.robot.export.firmware import Firmware, check_settings, note_doubtful_speeds
 from solver.robot.export.packing import digits_for, pack_rounds, write_numbers
 from solver.robot.export.settings import calibrated_keys, hub_settings
 from solver.robot.export.specialising import Switches
@@ -67,6 +67,7 @@ class ProgramWriter:
 
     def __init__(self, profile: Profile, firmware: Firmware, table: Table) -> None:
         check_settings(firmware, profile)
+        note_doubtful_speeds(firmware, profile)
         self.profile, self.firmware, self.table = profile, firmware, table
 
     @property
@@ -148,7 +149,9 @@ class ProgramWriter:
         script: str = "",
     ) -> str:
         settings = hub_settings(self.profile, self.firmware.name, self.table)
-        code = bundle(main, self._switches(main, steps), {**settings, **values}, script)
+        switches = self._switches(main, steps)
+        check_settings(self.firmware, self.profile, scans=switches.scans)
+        code = bundle(main, switches, {**settings, **values}, script)
         shebang = "#!/usr/bin/env pybricks-micropython\n" if self.firmware.name == "ev3" else ""
         text = shebang + "".join(f"# {line}".rstrip() + "\n" for line in header) + "\n" + code
         room = self.profile.hub.program_kb or self.firmware.program_kb

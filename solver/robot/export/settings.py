@@ -39,6 +39,7 @@ def hub_settings(profile: Profile, firmware: str, table: Table) -> dict[str, obj
         "GRIPPER_ON_TOWER": gripper.tower_deg,
         "GRIPPER_SPEED": gripper.speed_deg_s,
         "GRIPPER_POWER": gripper.duty_limit_percent,
+        "GRAB_TIME": round(1000 * gripper.shutting_s),
         "REACH": gripper.reach_mm,
         "ROWS": table.rows,
         "COLS": table.cols,

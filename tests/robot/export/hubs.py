@@ -11,7 +11,7 @@ from pathlib import Path
 from solver.robot import simulator
 from solver.robot.export.firmware import FIRMWARES
 from solver.robot.simulator.imperfections import PRESETS
-from solver.robot.simulator.program_runner import facts_of
+from solver.robot.simulator.program_runner import describe_run
 from solver.robot.table import Table
 from tests.plugins.life import reference
 
@@ -30,8 +30,12 @@ def wired(robot, hub):
     if hub != "ev3":
         return robot
     if robot.sensors:
-        right = "S4" if len(robot.sensors.places) == 2 else "none"
-        robot = robot.changed(sensors={"left_port": "S1", "right_port": right})
+        ports = {"left": "S1", "right": "S4"}
+        robot = robot.changed(
+            sensors={f"{side}_port": ports[side] for side in robot.sensors.places}
+        )
+    if robot.scanner:
+        robot = robot.changed(scanner={"port": "S3"})
     return robot.changed(hub={"gyro_port": "S2"})
 
 
@@ -44,7 +48,7 @@ def job(hub, robot, board, *, presses=(), errors="none", seed=0, **facts):
     start = FIRMWARES[hub].start
     return {
         "hub": hub,
-        "facts": facts_of(robot, Table(), board.bits, PRESETS[errors], 300) | facts,
+        "facts": describe_run(robot, Table(), board.bits, PRESETS[errors], 300) | facts,
         "presses": None if presses is None else [*presses, start],
         "confirm": start,
         "seed": seed,

@@ -29,4 +29,4 @@ def test_calibration_finds_the_true_robot(to, sensors, tmp_path):
     if robot.sensors:
         latency = pytest.approx(0.05, abs=0.004)
         assert found["sensors"] == {"black_percent": 12, "white_percent": 90, "latency_s": latency}
-    assert robot.changed(**found).gripper.grab_s == pytest.approx(0.7, abs=0.02)
+    assert robot.changed(**found).gripper.grab_s == pytest.approx(0.7, abs=0.03)

@@ -25,14 +25,14 @@ TURN_TOLERANCE = 1.5  # degrees: a turn that misses by more is worth a second on
 planned_heading = 0.0  # degrees clockwise that the robot should face
 owed_x = owed_y = 0.0  # mm that rounding has left out so far
 last_x, last_y = float(START_POSE[0]), float(START_POSE[1])  # where position() last was
-last_odometer: float | None = None
+last_odometer = 0.0
 
 
 def position() -> tuple[float, float, float]:
     """Return x and y in mm and the heading in radians, by dead reckoning."""
     global last_x, last_y, last_odometer
     before, last_odometer = last_odometer, odometer()
-    mm = 0 if before is None else last_odometer - before
+    mm = last_odometer - before
     angle = radians(START_POSE[2] + planned_heading)
     last_x, last_y = last_x + mm * cos(angle), last_y + mm * sin(angle)
     return last_x, last_y, angle
@@ -53,15 +53,13 @@ def straight(mm: float) -> None:
 
 
 def straight_watching(mm: float, on_tick: Callable[[], float | None]) -> None:
-    """Drive, and call `on_tick` on the way until it returns a new length for the whole straight."""
+    """Drive, and call `on_tick` on the way. It may return a new length for the whole straight."""
     position()
-    start, watching = odometer(), True
+    start = odometer()
 
     def watch() -> None:
-        nonlocal watching
-        length = on_tick() if watching else None
+        length = on_tick()
         if length is not None:
-            watching = False
             start_straight(start + length - odometer())
 
     move(start_straight, mm, watch)

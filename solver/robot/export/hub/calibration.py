@@ -7,6 +7,7 @@ from .hardware import (
     LEFT,
     RIGHT,
     START,
+    distance,
     gyro_angle,
     next_button,
     now,
@@ -14,17 +15,20 @@ from .hardware import (
     show_text,
     shut_jaws,
     stop_wheels,
+    wait,
     wheel_angles,
 )
-from .robot import get_ready, give_up, move, wait_for_start
-from .settings import GRIPPER_OPEN, PITCH, WHEEL_DIAMETER
-from .switches import HAS_GYRO, HAS_LEFT_SENSOR, HAS_RIGHT_SENSOR, HUB
+from .robot import get_ready, give_up, move, odometer, wait_for_start
+from .settings import GRIPPER_OPEN, PITCH, SCANNER_SIDE, TOWER_WIDTH, WHEEL_DIAMETER
+from .switches import HAS_GYRO, HAS_LEFT_SENSOR, HAS_RIGHT_SENSOR, HUB, SCANS
 
 if HAS_LEFT_SENSOR or HAS_RIGHT_SENSOR:
     from .lines import line_sensors
 
 TEST_DISTANCE = 4 * PITCH
 TEST_SPINS = 3
+RANGE_STEP = 20  # mm further from the tower at each try
+MAX_RANGE = 3 * PITCH
 PROFILE = {"drive.wheel_diameter_mm": 56.0}
 
 results: list[tuple[str, str]] = []  # each key of the profile, and what was measured for it
@@ -39,17 +43,14 @@ def ask(word: str, instruction: str) -> None:
     show_text(word if HUB == "ev3" else word[0])
 
 
-def nudge(act: Callable[[int], None], amount: int) -> int:
-    """Move by a little at each press of left or right, until it is confirmed. Return the sum."""
-    total = 0
+def nudge(act: Callable[[int], None], amount: int) -> None:
+    """Move by a little at each press of left or right, until it is confirmed."""
     while True:
         pressed = next_button()
         if pressed == START:
-            return total
+            return
         if pressed in (LEFT, RIGHT):
-            step = amount if pressed == RIGHT else -amount
-            act(step)
-            total += step
+            act(amount if pressed == RIGHT else -amount)
 
 
 def measure_wheels() -> float:
@@ -57,7 +58,8 @@ def measure_wheels() -> float:
     wait_for_start()
     move(start_straight, TEST_DISTANCE)
     ask("? Nudge", "Nudge with left and right until the axle is over the fourth line on. Confirm.")
-    counted = TEST_DISTANCE + nudge(lambda mm: move(start_straight, mm), 1)
+    nudge(lambda mm: move(start_straight, mm), 1)
+    counted = odometer()
     stop_wheels()
     diameter = WHEEL_DIAMETER * TEST_DISTANCE / counted
     record("drive.wheel_diameter_mm", diameter, 2)
@@ -147,6 +149,66 @@ def measure_line_sensors() -> None:
     record("sensors.latency_s", max(0, sum(latencies) / len(latencies)), 3)
 
 
+def steady_echo() -> int | None:
+    """Return the median of two seconds' readings, or None unless most of them had an echo."""
+    echoes = []
+    for _ in range(40):
+        wait(50)
+        mm = distance()
+        if mm is not None:
+            echoes.append(mm)
+    return sorted(echoes)[len(echoes) // 2] if len(echoes) >= 28 else None
+
+
+def find_tower() -> float:
+    """Drive past the tower both ways, and return the odometer at which the sensor is level with it.
+
+    That is the middle of the stretch with the nearest echoes, whatever the sensor's cone and delay.
+    """
+    echoes = []
+
+    def watch() -> None:
+        mm = distance()
+        if mm is not None and mm < PITCH:
+            echoes.append((mm, odometer()))
+
+    for mm in (2 * PITCH, -2 * PITCH) * 2:
+        move(start_straight, mm, watch)
+    if not echoes:
+        give_up("NO ECHO", "The distance sensor saw no tower. Check scanner.looks, and its height.")
+    nearest = min(echoes)[0]
+    places = [place for mm, place in echoes if mm < nearest + 30]
+    return (min(places) + max(places)) / 2
+
+
+def measure_scanner() -> None:
+    ask(
+        "Echo",
+        "Put one tower in the middle of a cell. Put the axle over the middle of a cell diagonally\n"
+        "next to it, so that the distance sensor will face the tower as the robot drives past.\n"
+        "Leave two free cells ahead, and three on the other side. Confirm.",
+    )
+    wait_for_start()
+    level = find_tower()
+    move(start_straight, level)
+    mm = steady_echo()
+    if mm is None:
+        give_up("NO ECHO", "The distance sensor saw the tower too seldom. Check its height.")
+    record("scanner.ahead_mm", PITCH - level)
+    record("scanner.out_mm", max(0, PITCH - TOWER_WIDTH / 2 - mm))
+    farthest = mm
+    while farthest < MAX_RANGE:
+        move(start_turn, -90 * SCANNER_SIDE)
+        move(start_straight, RANGE_STEP)
+        move(start_turn, 90 * SCANNER_SIDE)
+        mm = steady_echo()
+        if mm is None or mm > farthest + 3 * RANGE_STEP:  # the tower is lost
+            break
+        farthest = mm
+    stop_wheels()
+    record("scanner.range_mm", farthest)
+
+
 def report() -> None:
     """Print the results as TOML, and then show each on the hub until it is confirmed."""
     lines = ["# In the robot's profile, replace the marked values. Do not add a section twice."]
@@ -169,4 +231,6 @@ measure_turns(measure_wheels())
 measure_gripper()
 if HAS_LEFT_SENSOR or HAS_RIGHT_SENSOR:
     measure_line_sensors()
+if SCANS:
+    measure_scanner()
 report()

@@ -1,45 +1,50 @@
 """Driving
 
-The drive base takes whole mm and whole degrees.
+The drive base takes whole mm and whole degrees. Each move counts from the target of the one before,
+and so makes good what that fell short.
 """
 
-from .pybricks_hub import drive, gyro_angle
+from .pybricks_hub import drive, gyro_angle, wheel_angles
 from .settings import GYRO_FULL_TURN
 from .switches import HAS_GYRO, HUB, HUB_STEERS
+from .units import TURN_PER_DEGREE
 
-if HUB == "ev3" and HAS_GYRO:
-    gyro_zero = 0
+turned = 0  # the sum of the turns that the drive base was given
+scrub_zero = 0.0
 
-    def zero_heading() -> None:
-        global gyro_zero
-        gyro_zero = gyro_angle()
 
-    def heading() -> float:
-        """Return the degrees clockwise that the robot faces, once it has settled."""
-        return (gyro_angle() - gyro_zero) * 360 / GYRO_FULL_TURN
+def scrub() -> float:
+    """Return the degrees by which the gyro has counted more than the wheels."""
+    left, right = wheel_angles()
+    return gyro_angle() * 360 / GYRO_FULL_TURN - (left - right) / 2 * TURN_PER_DEGREE
 
-    def start_turn(degrees: float) -> None:
-        drive.turn(round(degrees))
 
-else:
-    turned = 0  # the sum of the turns that the drive base was given
+def zero_heading() -> None:
+    global turned
+    turned = 0
+    if HAS_GYRO and not HUB_STEERS:
+        global scrub_zero
+        scrub_zero = scrub()
 
-    def zero_heading() -> None:
-        global turned
-        turned = 0
 
-    def heading() -> float:
-        """Return the degrees clockwise that the robot faces, once it has settled."""
-        return turned * 360 / GYRO_FULL_TURN if HUB_STEERS else turned
+def heading() -> float:
+    """Return the degrees clockwise that the robot will face, once its wheels are on target."""
+    if HUB_STEERS:
+        return turned * 360 / GYRO_FULL_TURN
+    elif HAS_GYRO:  # noqa: RET505
+        return turned + scrub() - scrub_zero
+    else:
+        return turned
 
-    def start_turn(degrees: float) -> None:
-        global turned
-        whole = round(degrees * GYRO_FULL_TURN / 360 if HUB_STEERS else degrees)
-        turned += whole
-        if HUB == "ev3":
-            drive.turn(whole)
-        else:
-            drive.turn(whole, wait=False)
+
+def start_turn(degrees: float) -> None:
+    global turned
+    whole = round(degrees * GYRO_FULL_TURN / 360 if HUB_STEERS else degrees)
+    turned += whole
+    if HUB == "ev3":
+        drive.turn(whole)
+    else:
+        drive.turn(whole, wait=False)
 
 
 if HUB == "ev3":

@@ -9,12 +9,13 @@ from .settings import COLS, LINE_WIDTH, PITCH, ROWS, START_POSE
 from .switches import HAS_GYRO
 from .units import DEGREE, cos, sin
 
-# The state: where the middle of the axle is, and four errors of the robot's own.
+# The state: where the middle of the axle is, and six errors of the robot's own.
 X, Y = 0, 1
 HEADING_BIAS = 2  # the true heading less the measured one
 DISTANCE_SCALE = 3  # the share by which the robot drives further than its wheels count
 TURN_SCALE = 4  # the share by which it turns further than it measures
 SENSOR_OFFSET = 5  # mm by which the right colour sensor is ahead of the left
+PIVOT_AHEAD, PIVOT_RIGHT = 6, 7  # mm from the middle of the axle to the point that it turns about
 
 # The standard deviation of each state at the start.
 INITIAL_DEVIATIONS = (
@@ -24,16 +25,18 @@ INITIAL_DEVIATIONS = (
     0.005,  # what calibration leaves of the wheels' size
     0.003 if HAS_GYRO else 0.01,  # and of the gyro's scale, or the axle track
     1.5,  # a sensor's mounting has some play
+    1.5,  # the weight is not shared evenly
+    1.5,
 )
 
 # Process noise: the variance that slip adds, in mm^2 on each axis and in degrees^2 of heading.
 POSITION_NOISE_PER_MM = 0.015  # 1.8 mm over a cell of 220
 HEADING_NOISE_PER_MM = 0.00005 if HAS_GYRO else 0.0004
-POSITION_NOISE_PER_QUARTER_TURN = 2**2
+POSITION_NOISE_PER_QUARTER_TURN = 1.6**2
 HEADING_NOISE_PER_QUARTER_TURN = 0.25**2 if HAS_GYRO else 0.6**2
 
 # Measurement noise, in mm^2: a line is not quite where it should be, and is read once a tick.
-LINE_NOISE = 2.5**2
+LINE_NOISE = 2**2
 
 # A measurement that is further than either of these from its prediction is an outlier.
 GATE_MM = 40
@@ -53,7 +56,7 @@ class KalmanFilter:
             self.add_state(deviation)
         self.state[X], self.state[Y] = START_POSE[X], START_POSE[Y]
         self.state[HEADING_BIAS] = START_POSE[2] * DEGREE
-        self.odometer: float | None = None  # the readings at the last prediction, in mm
+        self.odometer = 0.0  # the readings at the last prediction, in mm
         self.measured_heading = 0.0  # and in degrees
 
     def add_state(self, deviation: float) -> int:
@@ -76,10 +79,8 @@ class KalmanFilter:
 
     def predict(self, odometer: float) -> None:
         """Move the estimate straight ahead, by what the odometer has gained."""
-        before, self.odometer = self.odometer, odometer
-        if before is None or before == odometer:
-            return
-        mm = (odometer - before) * (1 + self.state[DISTANCE_SCALE])
+        mm = (odometer - self.odometer) * (1 + self.state[DISTANCE_SCALE])
+        self.odometer = odometer
         dx, dy = mm * cos(self.heading()), mm * sin(self.heading())
         self.state[X] += dx
         self.state[Y] += dy
@@ -91,9 +92,20 @@ class KalmanFilter:
 
     def predict_turn(self, measured_heading: float) -> None:
         """Turn the estimate on the spot, to a new measured heading in degrees."""
+        before = self.heading()
         degrees, self.measured_heading = measured_heading - self.measured_heading, measured_heading
         self.state[HEADING_BIAS] += degrees * DEGREE * self.state[TURN_SCALE]
         self.propagate(HEADING_BIAS, TURN_SCALE, degrees * DEGREE)
+        # The axle swings round the pivot.
+        dcos, dsin = cos(before) - cos(self.heading()), sin(before) - sin(self.heading())
+        for i, j, derivative in (
+            (X, PIVOT_AHEAD, dcos),
+            (X, PIVOT_RIGHT, -dsin),
+            (Y, PIVOT_AHEAD, dsin),
+            (Y, PIVOT_RIGHT, dcos),
+        ):
+            self.state[i] += derivative * self.state[j]
+            self.propagate(i, j, derivative)
         quarters = abs(degrees) / 90
         self.add_noise(
             POSITION_NOISE_PER_QUARTER_TURN * quarters, HEADING_NOISE_PER_QUARTER_TURN * quarters

@@ -10,172 +10,214 @@ from .driving import heading, start_straight, start_turn
 from .hardware import RED, open_jaws, play_tone, set_light
 from .kalman import DISTANCE_SCALE, TURN_SCALE, X, Y, estimate
 from .lines import line_sensors
-from .robot import grip, move, odometer
+from .robot import degrees_turned, grip, move, odometer
 from .settings import ACCELERATION, LATENCY, PITCH, REACH, SENSORS_AHEAD, START_POSE
-from .switches import HAS_GYRO, HUB, HUB_STEERS, SCANS
+from .stopping import clamp, overshoot, resting_odometer, turn_shortfall
+from .switches import HAS_GYRO, HUB_STEERS, SCANS
 from .units import DEGREE, cos, sin
 
 MAX_AIM = 6 * DEGREE  # off the plan's heading
-MAX_TURN_AT_TOWER = 2 * DEGREE  # while a tower stands between the jaws
-MIN_TURN = 0.6 * DEGREE  # the hub would round a smaller one to nothing
+MAX_TURN_AT_TOWER = 2  # degrees, while a tower stands between the jaws
+MIN_TURN = 0.6  # degrees: the hub would round a smaller one to nothing
+TYPICAL_TURN = 30  # degrees: a smaller one does not show how turns end
+TYPICAL_STRAIGHT = 50  # mm, likewise
 CLOSE_BY = 60  # mm: a target this near is not worth a wide swing of the jaws
-TOLERANCE = 5 if HUB == "ev3" else 4  # mm: a smaller miss is not worth the time of a correction
+TOLERANCE = 4  # mm: a smaller miss is not worth the time of a correction
 OFF_COURSE = 10  # mm to one side of the target, which is worth a stop to aim again
+GRAB_MARGIN = 3  # mm short of a tower: a miss can be tried again, but a push cannot be undone
 RETRY_DEPTH = 15  # mm further in, at each new try for a tower
+
+DRIVING, GRABBING, RELEASING = 0, 1, 2  # what a leg is for
 
 planned_x: float = START_POSE[0]  # where the plan has got to
 planned_y: float = START_POSE[1]
 planned_heading = START_POSE[2] * DEGREE
-legs: list[list[float]] = []  # [degrees to turn, mm to drive] that are still to be done
+waiting_legs: list[list[float]] = []  # [degrees to turn, mm to drive]
 tower_between_jaws = False
 
 
-def clamp(value: float, limit: float) -> float:
-    return max(-limit, min(limit, value))
-
-
-def turn_to(angle: float) -> None:
-    move(start_turn, (angle - estimate.heading()) / DEGREE / (1 + estimate.state[TURN_SCALE]))
-    estimate.predict(odometer())
+def turn_by(degrees: float) -> None:
+    degrees /= 1 + estimate.state[TURN_SCALE]
+    goal = degrees_turned() + degrees
+    move(start_turn, degrees)
+    if abs(degrees) > TYPICAL_TURN:
+        turn_shortfall.add((goal - degrees_turned()) * degrees / abs(degrees))
     estimate.predict_turn(heading())
 
 
-def aim_at(x: float, y: float, turning: bool) -> None:
-    """Face so that a point, ahead or behind, comes onto the centre line."""
-    ahead, right = estimate.offset(x, y, planned_heading)
-    angle = planned_heading + clamp(right * ahead / (ahead**2 + CLOSE_BY**2), MAX_AIM)
-    if turning:
-        turn_to(angle)
-        if HUB_STEERS or not HAS_GYRO:
-            return
-    error = angle - estimate.heading()
-    if abs(error * ahead) > TOLERANCE and abs(error) > MIN_TURN:
-        limit = MAX_TURN_AT_TOWER if tower_between_jaws else 2 * MAX_AIM
-        turn_to(estimate.heading() + clamp(error, limit))
+class Leg:
+    """One turn and one straight of the plan, either of which may be nothing.
 
+    Its target is the point (x, y) where the axle should end, or for a grab or release the tower.
+    """
 
-class Approach:
-    """The plan's next straight, which ends with its target `reach` mm ahead of the axle."""
-
-    def __init__(self, mm: float, reach: float, on_tick: Callable[[], float | None] | None) -> None:
-        self.reach, self.on_tick = reach, on_tick
+    def __init__(self, degrees: float, mm: float, purpose: int) -> None:
+        global planned_heading
+        planned_heading += degrees * DEGREE
+        self.degrees, self.purpose = degrees, purpose
+        self.reach = 0 if purpose == DRIVING else REACH
         self.start_x, self.start_y = planned_x, planned_y
-        self.off_course = False
         self.set_length(mm)
+        self.goal = 0.0  # the odometer that the wheels were last sent to
+        self.off_course = False
+        self.crossings: list[tuple[float, tuple[float, float, float]]] = []  # yet to be used
+        self.on_tick: Callable[[], float | None] | None = None
 
     def set_length(self, mm: float) -> None:
         global planned_x, planned_y
         dx, dy = cos(planned_heading), sin(planned_heading)
         planned_x, planned_y = self.start_x + mm * dx, self.start_y + mm * dy
-        self.x, self.y = planned_x + self.reach * dx, planned_y + self.reach * dy
+        self.mm, self.x, self.y = mm, planned_x + self.reach * dx, planned_y + self.reach * dy
+
+    def run(self) -> None:
+        global tower_between_jaws
+        if self.degrees:
+            self.turn()
+        else:
+            self.trim()
+        if self.mm:
+            tower_between_jaws = False
+            self.drive()
+            while self.off_course:
+                self.trim()
+                self.drive()
+        if abs(self.remaining()) > TOLERANCE:
+            self.drive()
+
+    def bearing(self) -> float:
+        """Return the degrees to turn for the target, ahead or behind, to be on the centre line."""
+        ahead, right = estimate.offset(self.x, self.y, planned_heading)
+        aim = clamp(right * ahead / (ahead**2 + CLOSE_BY**2), MAX_AIM)
+        return (planned_heading + aim - estimate.heading()) / DEGREE
 
     def remaining(self) -> float:
-        """Return the mm that the wheels have still to count."""
-        ahead = estimate.offset(self.x, self.y, estimate.heading())[0]
-        return (ahead - self.reach) / (1 + estimate.state[DISTANCE_SCALE])
+        """Return the mm that the wheels have still to count, from the last prediction."""
+        mm = estimate.offset(self.x, self.y, estimate.heading())[0] - self.reach
+        if self.purpose == GRABBING:
+            mm -= GRAB_MARGIN
+        if self.purpose != DRIVING and self.mm:
+            mm -= overshoot.mean * self.mm / abs(self.mm)
+        return mm / (1 + estimate.state[DISTANCE_SCALE])
 
-    def drive(self) -> bool:
-        """Drive, and return False if the robot stopped early because it was off course."""
+    def turn(self) -> None:
+        degrees = self.bearing()
+        if self.purpose != DRIVING and not self.mm:  # no straight will make up for a short turn
+            turn_by(degrees + turn_shortfall.mean * self.degrees / abs(self.degrees))
+            return
+        turn_by(degrees)
+        if HAS_GYRO and not HUB_STEERS:
+            self.trim()  # the wheels made the turn alone, and the gyro may show that they missed
+
+    def trim(self) -> None:
+        """Turn towards the target, if the robot would miss it otherwise."""
+        degrees, ahead = self.bearing(), estimate.offset(self.x, self.y, planned_heading)[0]
+        if abs(degrees * DEGREE * ahead) > TOLERANCE and abs(degrees) > MIN_TURN:
+            at_tower = MAX_TURN_AT_TOWER + abs(turn_shortfall.mean)
+            turn_by(clamp(degrees, at_tower if tower_between_jaws else 2 * MAX_AIM / DEGREE))
+
+    def drive(self) -> None:
+        """Drive to the target, or stop early if the lines show that the robot is off course."""
         self.off_course = False
         for sensor in line_sensors:
             sensor.reset()
-        move(start_straight, self.remaining(), self.watch)
+        mm = round(self.remaining())
+        self.goal = estimate.odometer + mm
+        move(start_straight, mm, self.watch)
+        if abs(mm) > TYPICAL_STRAIGHT:
+            overshoot.add((odometer() - self.goal) * mm / abs(mm))
+        if self.crossings:
+            self.use_crossings()
         if HAS_GYRO and not HUB_STEERS:
             # Nothing held the robot straight, so it drove at the mean of the two headings.
             estimate.measured_heading = (estimate.measured_heading + heading()) / 2
-            estimate.predict(odometer())
+            estimate.predict(resting_odometer(self.goal))
             estimate.measured_heading = heading()
         else:
-            estimate.predict(odometer())
-        return not self.off_course
+            estimate.predict(resting_odometer(self.goal))
 
     def watch(self) -> None:
+        on_line = False
         for sensor in line_sensors:
             crossing = sensor.crossing()
             if crossing:
-                self.correct(sensor.right, *crossing)
+                self.crossings.append((sensor.right, crossing))
+            on_line = on_line or sensor.dark
+        # An update takes some ms, in which a sensor that is still on the line would miss its edge.
+        if self.crossings and not on_line:
+            self.correct_course(self.use_crossings())
         if SCANS:
             length = self.on_tick() if self.on_tick else None
             if length is not None:
-                self.on_tick = None
                 self.set_length(length)
-                estimate.predict(odometer())
                 if not self.off_course:
-                    start_straight(self.remaining())
+                    self.change_goal(estimate.odometer + self.remaining())
 
-    def correct(self, right: float, middle: float, width: float, speed: float) -> None:
-        """Learn from a line, and change the rest of the drive if there is room to brake."""
-        here = odometer()
-        estimate.predict(here)
-        before = self.remaining()
-        estimate.update_with_line(SENSORS_AHEAD - (here - middle + speed * LATENCY), right, width)
+    def use_crossings(self) -> float:
+        """Update the estimate with the lines that were seen. Return the mm/s over the last."""
+        estimate.predict(odometer())
+        while self.crossings:
+            right, (middle, width, speed) = self.crossings.pop(0)
+            driven_since = estimate.odometer - middle + speed * LATENCY
+            estimate.update_with_line(SENSORS_AHEAD - driven_since, right, width)
+        return speed
+
+    def correct_course(self, speed: float) -> None:
+        """Change the rest of the drive to suit the estimate, if there is room to brake."""
         rest, braking = self.remaining(), speed * abs(speed) / (2 * ACCELERATION)
-        if self.off_course or rest * speed < 0 or abs(rest) < abs(braking) + 3:
+        if self.off_course or rest * speed < 0 or abs(rest) < abs(braking) + TOLERANCE:
             return
         aside = estimate.offset(self.x, self.y, estimate.heading())[1]
         self.off_course = abs(rest) > PITCH and abs(aside) > OFF_COURSE
         if self.off_course:
-            start_straight(1.3 * braking)
-        elif abs(rest - before) > 0.5:
-            start_straight(rest)
+            self.change_goal(odometer() + 1.3 * braking)
+        elif abs(estimate.odometer + rest - self.goal) > 1:
+            self.change_goal(estimate.odometer + rest)
+
+    def change_goal(self, goal: float) -> None:
+        """Under way, a straight counts from where the wheels are at that very moment."""
+        here = odometer()
+        self.goal = here + round(goal - here)
+        start_straight(self.goal - here)
 
 
-def drive_leg(
-    degrees: float, mm: float, reach: float, on_tick: Callable[[], float | None] | None = None
-) -> None:
-    """Turn, then drive. With a reach, it is the jaws that must arrive, and not the axle."""
-    global planned_heading, tower_between_jaws
-    planned_heading += degrees * DEGREE
-    approach = Approach(mm, reach, on_tick)
-    estimate.predict(odometer())
-    aim_at(approach.x, approach.y, degrees != 0)
-    if mm:
-        tower_between_jaws = False
-        while not approach.drive():
-            aim_at(approach.x, approach.y, False)
-    if abs(approach.remaining()) > TOLERANCE:
-        approach.drive()
-
-
-def finish_moves(reach: float = 0, on_tick: Callable[[], float | None] | None = None) -> None:
+def finish_moves(purpose: int = DRIVING, on_tick: Callable[[], float | None] | None = None) -> None:
     """Drive the legs that are waiting. Only now is it known what the last one is for."""
-    while len(legs) > 1:
-        degrees, mm = legs.pop(0)
-        drive_leg(degrees, mm, 0)
-    if legs:
-        degrees, mm = legs.pop()
-        drive_leg(degrees, mm, reach, on_tick)
+    while waiting_legs:
+        degrees, mm = waiting_legs.pop(0)
+        leg = Leg(degrees, mm, DRIVING if waiting_legs else purpose)
+        leg.on_tick = None if waiting_legs else on_tick
+        leg.run()
 
 
 def position() -> tuple[float, float, float]:
     """Return x and y in mm and the heading in radians. It is quick enough for every tick."""
-    mm = 0 if estimate.odometer is None else odometer() - estimate.odometer
-    mm, angle = mm * (1 + estimate.state[DISTANCE_SCALE]), estimate.heading()
+    mm = (odometer() - estimate.odometer) * (1 + estimate.state[DISTANCE_SCALE])
+    angle = estimate.heading()
     return estimate.state[X] + mm * cos(angle), estimate.state[Y] + mm * sin(angle), angle
 
 
 def turn(degrees: float) -> None:
     """Pivot: right if positive, left if negative."""
-    legs.append([degrees, 0])
+    waiting_legs.append([degrees, 0])
 
 
 def straight(mm: float) -> None:
-    if not legs or legs[-1][1]:
-        legs.append([0, 0])
-    legs[-1][1] = mm
+    if not waiting_legs or waiting_legs[-1][1]:
+        waiting_legs.append([0, 0])
+    waiting_legs[-1][1] = mm
 
 
 def straight_watching(mm: float, on_tick: Callable[[], float | None]) -> None:
-    """Drive, and call `on_tick` on the way until it returns a new length for the whole straight."""
+    """Drive, and call `on_tick` on the way. It may return a new length for the whole straight."""
     straight(mm)
-    finish_moves(0, on_tick)
+    finish_moves(DRIVING, on_tick)
 
 
 def pick_up() -> None:
     """After a miss, back off along the way in, past a line if it had one, and try deeper."""
     global tower_between_jaws
-    way_in = min(legs[-1][1], PITCH) if legs else 0
-    finish_moves(REACH)
+    way_in = min(waiting_legs[-1][1], PITCH) if waiting_legs else 0
+    finish_moves(GRABBING)
     depth = 0
     while not grip():
         if depth == 2 * RETRY_DEPTH:
@@ -183,16 +225,16 @@ def pick_up() -> None:
             break
         open_jaws()
         tower_between_jaws = True
-        drive_leg(0, -way_in - depth, 0)
+        Leg(0, -way_in - depth, DRIVING).run()
         depth += RETRY_DEPTH
-        drive_leg(0, way_in + depth, REACH)
+        Leg(0, way_in + depth, GRABBING).run()
     if depth:
-        drive_leg(0, -depth, 0)
+        Leg(0, -depth, DRIVING).run()
 
 
 def release() -> None:
     global tower_between_jaws
-    finish_moves(REACH)
+    finish_moves(RELEASING)
     open_jaws()
     tower_between_jaws = True
 

@@ -158,6 +158,12 @@ else:
         right_motor.stop()
 
 
+def top_speeds() -> tuple[int, int]:
+    """Return the deg/s of the wheels' motors and of the gripper's."""
+    wheels = min(left_motor.control.limits()[0], right_motor.control.limits()[0])
+    return wheels, gripper.control.limits()[0]
+
+
 def shut_jaws() -> int:
     """Shut the jaws until they stall, and keep pressing. Return the angle at which they stop."""
     gripper.run_until_stalled(-GRIPPER_SPEED, duty_limit=GRIPPER_POWER)

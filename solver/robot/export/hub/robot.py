@@ -1,6 +1,7 @@
 """The robot"""
 
 from collections.abc import Callable
+from typing import NoReturn
 
 from .driving import arrived, zero_heading
 from .hardware import (
@@ -17,19 +18,33 @@ from .hardware import (
     show_text,
     shut_jaws,
     stop_wheels,
+    top_speeds,
     wait,
     wheel_angles,
     zero_jaws,
 )
-from .settings import GRIPPER_ON_TOWER, GRIPPER_OPEN, GRIPPER_SPEED, SPEED, TICK, TURN_RATE
+from .settings import (
+    GRIPPER_ON_TOWER,
+    GRIPPER_OPEN,
+    GRIPPER_SPEED,
+    GYRO_FULL_TURN,
+    SPEED,
+    TICK,
+    TURN_RATE,
+)
 from .switches import CALIBRATES, HAS_GYRO, HUB, HUB_STEERS
 from .units import MM_PER_DEGREE, TURN_PER_DEGREE
 
 if HUB == "pybricks":
-    from .pybricks_hub import drive, gripper, hub, left_motor, let_centre_stop
+    from .pybricks_hub import drive, hub, let_centre_stop
+
+GYRO_PATIENCE = 30000  # ms
+DRIFT_TIME = 4000  # ms for which a gyro at rest must count less than a degree
+
+odometer_zero = 0.0
 
 
-def give_up(word: str, reason: str) -> None:
+def give_up(word: str, reason: str) -> NoReturn:
     """Stop, show the word, print the reason, and end the program."""
     stop_wheels()
     rest_jaws()
@@ -42,8 +57,18 @@ def give_up(word: str, reason: str) -> None:
 
 
 def odometer() -> float:
-    """Return the mm that the wheels have rolled forward, from an arbitrary zero."""
-    return sum(wheel_angles()) / 2 * MM_PER_DEGREE
+    """Return the mm that the wheels have rolled forward, since the start."""
+    left, right = wheel_angles()
+    return (left + right) / 2 * MM_PER_DEGREE - odometer_zero
+
+
+def degrees_turned() -> float:
+    """Return how far the robot has turned, by the count that its controller goes by."""
+    if HUB_STEERS:
+        return gyro_angle() * 360 / GYRO_FULL_TURN
+    else:  # noqa: RET505
+        left, right = wheel_angles()
+        return (left - right) / 2 * TURN_PER_DEGREE
 
 
 def turns_so_far() -> tuple[float, float]:
@@ -92,26 +117,38 @@ def grip() -> bool:
 
 
 def check_motors() -> None:
-    needed = max(SPEED / MM_PER_DEGREE, TURN_RATE / TURN_PER_DEGREE)
-    if needed > left_motor.control.limits()[0] + 1 or gripper.control.limits()[0] < GRIPPER_SPEED:
+    wheels, jaws = top_speeds()
+    if max(SPEED / MM_PER_DEGREE, TURN_RATE / TURN_PER_DEGREE) > wheels + 1 or jaws < GRIPPER_SPEED:
         give_up("SPEED", "A motor is too slow for the speeds. Lower drive.motor_limit_deg_s.")
 
 
-def wait_for_gyro() -> None:
-    """The gyro calibrates only while the hub is still and every motor coasts."""
-    while not hub.imu.ready():
-        if now() > 30000:
-            give_up("GYRO", "The gyro did not settle. Stand the robot still, and start again.")
+def gyro_is_steady() -> bool:
+    if HUB == "pybricks":
         wait(TICK)
+        return hub.imu.ready()
+    else:  # noqa: RET505
+        before = gyro_angle()
+        wait(DRIFT_TIME)
+        return abs(gyro_angle() - before) < 1
+
+
+def wait_for_gyro() -> None:
+    until = now() + GYRO_PATIENCE
+    while not gyro_is_steady():
+        if now() > until:
+            if HUB == "ev3":
+                give_up("GYRO", "The gyro drifts. Stand the robot still, and plug it in again.")
+            else:
+                give_up("GYRO", "The gyro did not settle. Stand the robot still, and start again.")
 
 
 def get_ready() -> None:
     """Check the motors and the gyro, and find the jaws' zero. The light then turns green."""
     set_light(ORANGE)
-    if HUB == "pybricks":
+    if HUB != "ev3":
         check_motors()
-        if HAS_GYRO:
-            wait_for_gyro()
+    if HAS_GYRO:
+        wait_for_gyro()  # first, since it calibrates only while every motor coasts
     shut_jaws()  # they are empty, so this is their zero
     zero_jaws()
     open_jaws()
@@ -120,13 +157,15 @@ def get_ready() -> None:
 
 
 def begin() -> None:
-    """Take the way that the robot now faces as heading zero."""
+    """Count the heading and the odometer from where the robot now stands."""
+    global odometer_zero
     if HUB == "pybricks" and not CALIBRATES:
         let_centre_stop()
     wait(200)  # for the robot to stop rocking from the press
     if HUB_STEERS:
         drive.use_gyro(True)
     zero_heading()
+    odometer_zero += odometer()
 
 
 def wait_for_start() -> None:

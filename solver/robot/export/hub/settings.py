@@ -13,6 +13,7 @@ GRIPPER_OPEN = 90  # motor degrees from shut
 GRIPPER_ON_TOWER = 30  # where a tower stops the jaws
 GRIPPER_SPEED = 300  # deg/s
 GRIPPER_POWER = 40  # percent
+GRAB_TIME = 700  # ms
 REACH = 110  # mm from the axle to a held tower
 
 BLACK = 10  # reflection on a line

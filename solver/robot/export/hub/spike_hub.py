@@ -1,6 +1,7 @@
 """The hub
 
-Nothing is awaited: motors and sounds run by themselves, while the program watches the clock.
+Nothing is awaited: motors and sounds run by themselves, while the program watches the clock and the
+motors' angles. A velocity would not do, since it is not zero while a motor holds its target.
 """
 
 from time import sleep_ms, ticks_ms  # type: ignore[attr-defined]
@@ -14,6 +15,8 @@ from hub import button, light, light_matrix, motion_sensor, port, sound
 from .settings import (
     BEEP_TIME,
     COLS,
+    GRAB_TIME,
+    GRIPPER_ON_TOWER,
     GRIPPER_OPEN,
     GRIPPER_POWER,
     GRIPPER_SPEED,
@@ -36,11 +39,16 @@ GRIPPER_DIRECTION = 1  # to open the jaws
 GREEN, ORANGE, RED = color.GREEN, color.ORANGE, color.RED
 LEFT, RIGHT, TOGGLE, START = "left", "right", "left, held", "right, held"
 LONG_PRESS_TIME = 600  # ms
+WHEELS_NEAR = 16  # degrees from their targets, within which they have arrived
+JAWS_NEAR = 2
+STALL_TIME = 100  # ms without moving, after which a motor will get no further
+JAWS_DEGREE_TIME = GRAB_TIME / (GRIPPER_OPEN - GRIPPER_ON_TOWER)  # ms that they take for a degree
 
 wait = sleep_ms
 now = ticks_ms
 wheel_targets = (0, 0)  # the angles that the wheels are making for
 due = 0.0  # when they should be there
+last_angles, last_moved = (0, 0), 0  # what they last read, and when that changed
 yaw = 0  # tenths of a degree clockwise, however many turns that is
 
 if HAS_GYRO:
@@ -139,11 +147,14 @@ def send_wheels(left_angle: int, right_angle: int, speed: float, acceleration: f
 
 
 def wheels_arrived() -> bool:
+    global last_angles, last_moved
     if now() < due:
         return False
-    left, right = wheel_angles()
-    near = abs(left - wheel_targets[0]) < 8 and abs(right - wheel_targets[1]) < 8
-    return near or not (motor.velocity(LEFT_PORT) or motor.velocity(RIGHT_PORT))
+    left, right = angles = wheel_angles()
+    if angles != last_angles:
+        last_angles, last_moved = angles, now()
+    near = max(abs(left - wheel_targets[0]), abs(right - wheel_targets[1])) < WHEELS_NEAR
+    return near or now() - max(last_moved, due) > STALL_TIME
 
 
 def stop_wheels() -> None:
@@ -151,20 +162,37 @@ def stop_wheels() -> None:
     motor.stop(RIGHT_PORT)
 
 
+def top_speed(which: int) -> int:
+    """Return a motor's deg/s. LEGO does not document `info`, so do without it if need be."""
+    return motor.info(which)[1] if hasattr(motor, "info") else 930
+
+
+def top_speeds() -> tuple[int, int]:
+    return min(top_speed(LEFT_PORT), top_speed(RIGHT_PORT)), top_speed(GRIPPER_PORT)
+
+
+def watch_jaws(stall_time: float, target: int | None = None) -> int:
+    """Wait until the jaws have stood for so many ms, or are near a target. Return their angle."""
+    angle, moved = None, 0
+    wait(150)  # for them to get going
+    while True:
+        before, angle = angle, GRIPPER_DIRECTION * motor.relative_position(GRIPPER_PORT)
+        if angle != before:
+            moved = now()
+        if now() - moved >= stall_time or (target is not None and abs(angle - target) < JAWS_NEAR):
+            return angle
+        wait(TICK)
+
+
 def shut_jaws() -> int:
     """Shut the jaws until they stall, and keep pressing. Return the angle at which they stop."""
     motor.set_duty_cycle(GRIPPER_PORT, -100 * GRIPPER_POWER * GRIPPER_DIRECTION)
-    wait(150)  # to get going
-    while motor.velocity(GRIPPER_PORT):
-        wait(TICK)
-    return GRIPPER_DIRECTION * motor.relative_position(GRIPPER_PORT)
+    return watch_jaws(max(3 * TICK, 2 * JAWS_DEGREE_TIME))
 
 
 def open_jaws(angle: int = GRIPPER_OPEN) -> None:
     send_motor(GRIPPER_PORT, GRIPPER_DIRECTION * angle, GRIPPER_SPEED, 2000)
-    wait(150)
-    while motor.velocity(GRIPPER_PORT):
-        wait(TICK)
+    watch_jaws(STALL_TIME + JAWS_DEGREE_TIME, angle)
 
 
 def zero_jaws() -> None:

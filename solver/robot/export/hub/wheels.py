@@ -26,7 +26,7 @@ def zero_heading() -> None:
 
 
 def heading() -> float:
-    """Return the degrees clockwise that the robot faces, once it has settled."""
+    """Return the degrees clockwise that the robot will face, once its wheels are on target."""
     if HAS_GYRO:
         left, right = wheel_angles()
         owed = twist - ((left - left_zero) - (right - right_zero)) / 2
