@@ -16,6 +16,7 @@ from solver.plugins.life.pages.losses import Loss, losses
 from solver.plugins.life.pages.view import View, view_of
 from solver.plugins.life.regulations import table_of
 from solver.plugins.life.rounds.plan import Plan
+from solver.plugins.life.rounds.rehearser import RehearsedRound
 from solver.plugins.life.rounds.replay import Replay
 from solver.plugins.life.scoring import perfect_score
 from solver.robot.simulator.world import Moment, Tower
@@ -147,7 +148,28 @@ class Scene:
     @property
     def scan_steps(self) -> int:
         """How many moments at the head of the timeline are spent in finding the board."""
+        if isinstance(self.replay, RehearsedRound):
+            return self.replay.scan_moments
         return min(self.plan.scan.steps, len(self.moments)) if self.plan.scan else 0
+
+    @property
+    def step_numbers(self) -> Sequence[int]:
+        """The plan's step that each moment belongs to. A rehearsed robot adds corrections."""
+        if isinstance(self.replay, RehearsedRound):
+            return self.replay.plan_steps
+        return range(1, len(self.moments) + 1)
+
+    @property
+    def fault_words(self) -> str:
+        """What went wrong, with the plan's own step and its number; empty if nothing did."""
+        if (fault := self.replay.fault) is None:
+            return ""
+        if 0 < fault.number <= len(self.moments):
+            if fault.number <= self.scan_steps:
+                return f"in the scan, {fault.reason}"
+            number = self.step_numbers[fault.number - 1]
+            fault = replace(fault, number=number, step=self.plan.steps[number - 1])
+        return str(fault)
 
     @property
     def scan_seconds(self) -> float:

@@ -44,6 +44,7 @@ def watch_page(
         "steps": [
             {
                 "op": moment.step.op,
+                "number": number,
                 "says": str(moment.step),
                 "amount": moment.step.mm or moment.step.deg,
                 "start": moment.start_s,
@@ -53,8 +54,9 @@ def watch_page(
                 "towers": numbers[moment.towers],
                 "holding": moment.holding,
             }
-            for moment in scene.moments
+            for moment, number in zip(scene.moments, scene.step_numbers, strict=True)
         ],
+        "planSteps": len(plan.steps),
         "pace": {
             "straight": [drive.speed_mm_s, drive.acceleration_mm_s2],
             "turn": [drive.turn_rate_deg_s, drive.turn_acceleration_deg_s2],

@@ -7,12 +7,14 @@ import pytest
 
 from solver import (
     Board,
+    Imperfections,
     Profile,
     Regulations,
     Step,
     plan_round,
     plan_rounds,
     read_profile,
+    rehearse_plan,
     replay_plan,
     score_round,
 )
@@ -154,6 +156,15 @@ def test_the_page_opens_at_a_failure_after_which_the_round_went_on(watched, plan
     assert page.locator(".struck").is_visible()
     page.click("text=Beep 2")
     assert not page.locator(".struck").is_visible()
+
+
+def test_a_rehearsed_round_has_the_plans_step_numbers(watched):
+    plan = plan_round(BLINKER, robot=read_profile("recommended"), generations=2)
+    replay = rehearse_plan(plan, errors=Imperfections(start_mm=12), runs=1).replay(1)
+    assert len(replay.timeline) > len(plan.steps)
+    page = watched(plan, replay)
+    page.click("text=Beep 2")
+    assert page.inner_text("#step") == f"Step {len(plan.steps)} of {len(plan.steps)}: beep"
 
 
 def test_a_round_that_overruns_gets_a_notice_and_a_mark_on_the_slider(watched, plan):

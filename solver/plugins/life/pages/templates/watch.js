@@ -112,7 +112,7 @@ function caption(moment) {
   const left = looksTaken(moment).at(-1)?.remaining;
   if (left) return left === 1 ? "Looking: one board fits" : `Looking: ${left} boards fit`;
   if (isScanning(moment) && !atFault()) return "Looking for the board";
-  return `Step ${moment.index + 1} of ${round.steps.length}: ${moment.says}`;
+  return `Step ${moment.number} of ${round.planSteps}: ${moment.says}`;
 }
 
 function play() {
