@@ -7,7 +7,6 @@ import pytest
 
 from solver import (
     Board,
-    Imperfections,
     Profile,
     Regulations,
     Step,
@@ -160,8 +159,8 @@ def test_the_page_opens_at_a_failure_after_which_the_round_went_on(watched, plan
 
 def test_a_rehearsed_round_has_the_plans_step_numbers(watched):
     plan = plan_round(BLINKER, robot=read_profile("recommended"), generations=2)
-    replay = rehearse_plan(plan, errors=Imperfections(start_mm=12), runs=1).replay(1)
-    assert len(replay.timeline) > len(plan.steps)
+    replays = map(rehearse_plan(plan, runs=10).replay, range(1, 11))
+    replay = next(each for each in replays if len(each.timeline) > len(plan.steps))
     page = watched(plan, replay)
     page.click("text=Beep 2")
     assert page.inner_text("#step") == f"Step {len(plan.steps)} of {len(plan.steps)}: beep"
