@@ -7,116 +7,148 @@ Evidence is in log odds: each unit makes one answer about three times as likely 
 
 from .hardware import distance
 from .robot import odometer
-from .settings import COLS, PITCH, SCANNER_AHEAD, SCANNER_OUT, SCANNER_SIDE, TOWER_WIDTH
+from .settings import COLS, PITCH, SCANNER_AHEAD, SCANNER_OUT, SCANNER_SIDE, SPEED, TOWER_WIDTH
 from .steps import position
-from .switches import TRACKS
+from .switches import HUB, TRACKS
 from .units import cos, sin
 
 if TRACKS:
     from .kalman import X, Y, estimate
 
-WINDOW = 61.6  # mm before and after the middle of a row, in which the sensor is read
+# In mm before and after the middle of a row.
+WINDOW = 61.6  # the readings in this tell where the row has a tower
+EXTENT = 0.45 * PITCH  # those in this take in both ends of a near tower's echo
+
 CLEAR = 8  # the most evidence that one look gives, since any look may be deceived
 LEAST_READINGS = 4  # with fewer, a look gives no evidence
-STRAY = 0.25 * PITCH  # how far an echo may be from where its tower is expected
+MEASUREMENTS = 12  # independent ones in a window; a slow sensor repeats its readings
+LEAST_WIDTHS = 0.4  # an echo that lasts this share of a tower's width is as likely a tower as not
+STRAY = 0.25 * PITCH  # mm that an echo may be from where its tower is expected
+LEVEL = 10  # mm within which echoes are all from a tower's face
+ECHO_LATENCY = 0.04 if HUB == "ev3" else 0.02  # s: how late a reading is assumed to be
 
 # Standard deviations, in mm.
-RANGE_DEVIATION = 15  # of a far echo's range, mostly because the robot has drifted
-SHAPE_DEVIATION = 4  # of the difference between two ranges in one look, which drift leaves alone
-ECHO_DEVIATION = 5  # of a tower's place as one look measures it
+DRIFT_DEVIATION = 15  # of the robot's distance from the towers
+ECHO_DEVIATION = 4  # of one measurement from the next
+ACROSS_DEVIATION = 4  # of a tower's range from the lane, mostly because it is placed by hand
+ALONG_DEVIATION = 6  # of its place along the lane, as the two ends of its echo give it
 OFFSET_DEVIATION = 7  # of the sensor's own offset, which is the same in every look
 
 if TRACKS:
     SCANNER_OFFSET = estimate.add_state(OFFSET_DEVIATION)
 
 
-def median(values: list[float]) -> float:
-    return sorted(values)[len(values) // 2]
-
-
 def capped(evidence: float) -> int:
     return round(max(-CLEAR, min(CLEAR, evidence)))
 
 
-def evidence_for_zero(value: float, other: float, deviation: float) -> float:
-    """Return the log odds that a normal value has a mean of 0, and not of `other`."""
-    return other * (other / 2 - value) / deviation**2
+def misfit(errors: list[float], measurements: float) -> float:
+    """Return minus the log likelihood of ranges that exceed their predictions by these errors.
+
+    Drift moves them all alike. They count as so many independent measurements.
+    """
+    mean = sum(errors) / len(errors)
+    variance = sum([(mm - mean) ** 2 for mm in errors]) / len(errors)
+    return (mean**2 / DRIFT_DEVIATION**2 + measurements * variance / ECHO_DEVIATION**2) / 2
 
 
 class Look:
-    """The readings along one row or column, whose nearest cell is given."""
+    """The readings at a near and a far cell, passed forwards (1) or in reverse (-1)."""
 
-    def __init__(self, cell: int) -> None:
-        self.x, self.y = cell % COLS * PITCH, cell // COLS * PITCH
-        self.readings = 0
-        # The echoes before, at and after the row's middle, in mm beyond a tower on the near cell.
-        self.echoes: tuple[list[float], list[float], list[float]] = [], [], []
-        self.near_range = 0.0  # mm at which such a tower is expected
+    def __init__(self, near: int, far: int, direction: int) -> None:
+        self.x, self.y = near % COLS * PITCH, near // COLS * PITCH
+        self.sees_far, self.direction = far != near, direction
+        self.near_range = 0.0  # mm at which a tower on the near cell is expected
+        # Each echo: the mm past the row's middle, and the mm beyond that range.
+        self.echoes: list[tuple[float, float]] = []
+        self.readings = 0  # in the window, with an echo or without
+        self.began = EXTENT  # mm past the middle, at the first reading
+        self.tower: int | None = None  # 0 or 1, once the near or the far cell clearly has one
 
-    def read(self, direction: int) -> bool:
-        """Read the sensor if it is near the row. Return False once it is past."""
+    def read(self) -> float:
+        """Read the sensor if it is near the row, and return the mm that it is past the middle."""
         x, y, angle = position()
         dx, dy = self.x - x, self.y - y
-        to_go = direction * (dx * cos(angle) + dy * sin(angle) - SCANNER_AHEAD)
-        if abs(to_go) < WINDOW:
+        past = self.direction * (SCANNER_AHEAD - dx * cos(angle) - dy * sin(angle))
+        if abs(past) < EXTENT:
             aside = SCANNER_SIDE * (dy * cos(angle) - dx * sin(angle))
             self.near_range = aside - SCANNER_OUT - TOWER_WIDTH / 2
-            if TRACKS:
-                self.near_range += estimate.state[SCANNER_OFFSET]
-            self.readings += 1
+            self.readings += abs(past) < WINDOW
+            self.began = min(self.began, past)
             echo = distance()
             if echo is not None:
-                part = 0 if to_go > WINDOW / 2 else 2 if to_go < -WINDOW / 2 else 1
-                self.echoes[part].append(echo - self.near_range)
-        return to_go > -WINDOW
+                self.echoes.append((past, echo - self.near_range))
+        return past
 
-    def errors(self, depth: float, beyond: float) -> list[list[float]]:
-        """Return, for each part of the look, by how much the echoes near a depth exceed it."""
-        return [[mm - depth for mm in part if -STRAY < mm - depth < beyond] for part in self.echoes]
+    def heard(self, depth: int, within: float) -> list[tuple[float, float]]:
+        """Return the echoes near the row's middle that may be from a cell, less that cell's range.
 
-    def evidence_of_presence(self, echoes: int) -> int:
+        `depth` is 0 for the near cell, and 1 for the far one, whose echoes mingle with those from
+        the next row.
+        """
+        cell = depth * PITCH
+        least, most = cell - STRAY, cell + (1 + depth) * STRAY
+        return [(at, mm - cell) for at, mm in self.echoes if abs(at) < within and least < mm < most]
+
+    def evidence_of_presence(self, echoes: int) -> float:
         """Even the narrowest cone hears a tower for its whole width, but for some lost echoes."""
         widths = echoes / self.readings * 2 * WINDOW / min(TOWER_WIDTH, WINDOW)
-        return capped(CLEAR * (widths / 0.4 - 1))
+        return CLEAR * (widths / LEAST_WIDTHS - 1)
 
-    def evidence_of_far_tower(self) -> tuple[int, float]:
-        """Return the evidence for a tower on the second cell, and the error of its range.
+    def evidence_of_far_tower(self) -> float:
+        """Return the evidence that the far cell has a tower, if the near one has none.
 
-        A tower on the second cell of the next row is only a little further away. But its range
-        falls towards one end of the look, where that of a tower in this row stays level.
+        A tower on the far cell of the next row is only a little further away. But its range falls
+        as the robot nears it, where that of a tower in this row stays level.
         """
-        before, middle, after = self.errors(PITCH, 2 * STRAY)
-        if not middle:
-            hidden = sum(mm < PITCH - STRAY for mm in self.echoes[1]) > self.readings / 4
-            return 0 if hidden else -CLEAR, 0
-        error = median(middle)
-        fall = error - min([error] + [median(end) for end in (before, after) if end])
-
+        nearer = [at for at, mm in self.echoes if abs(at) < WINDOW and mm < PITCH - STRAY]
+        if len(nearer) > self.readings * 3 / 4:
+            return 0  # they would drown its echo
+        echoes = self.heard(1, WINDOW)
+        if not echoes:
+            return -CLEAR
         far, gap = self.near_range + PITCH, PITCH - TOWER_WIDTH / 2
-        next_row = [(far**2 + (gap - mm) ** 2) ** 0.5 - far for mm in (WINDOW / 4, WINDOW * 3 / 4)]
-        this_row = evidence_for_zero(error, next_row[0], RANGE_DEVIATION)
-        this_row += evidence_for_zero(fall, next_row[0] - next_row[1], SHAPE_DEVIATION)
-        heard = self.evidence_of_presence(len(before) + len(middle) + len(after))
-        return min(capped(this_row), max(0, heard)), error
+        to_next_row = (far**2 + gap**2) ** 0.5
+        excess, slope = to_next_row - far, gap / to_next_row
+        count = len(echoes) / self.readings * MEASUREMENTS
+        # The tower is in the row ahead or behind. With one in each, the range peaks between them.
+        next_row = [
+            misfit([mm - excess + way * slope * at for at, mm in echoes], count) for way in (1, -1)
+        ]
+        for peak in (-WINDOW / 3, 0, WINDOW / 3):
+            next_row.append(
+                misfit([mm - excess + slope * abs(at - peak) for at, mm in echoes], count)
+            )
+        shape = min(next_row) - misfit([mm for _, mm in echoes], count)
+        presence = self.evidence_of_presence(len(echoes))
+        return min(shape, presence, shape + presence)  # it must have both
 
-    def weigh(self, sees_far: bool) -> list[int]:
+    def weigh(self) -> list[int]:
         """Return the evidence against each answer: a near tower, a far one, and neither."""
         if self.readings < LEAST_READINGS:
             return [0, 0, 0]
-        before, middle, after = self.errors(0, STRAY)
-        near = self.evidence_of_presence(len(before) + len(middle) + len(after))
-        far, error = self.evidence_of_far_tower() if sees_far and near < CLEAR else (0, 0)
-        if TRACKS:
-            if near == CLEAR and middle:
-                correct_position(median(middle))
-            elif far == CLEAR:
-                correct_position(error)
+        near = capped(self.evidence_of_presence(len(self.heard(0, WINDOW))))
+        far = capped(self.evidence_of_far_tower()) if self.sees_far and near < CLEAR else 0
+        self.tower = 0 if near == CLEAR else 1 if far == CLEAR else None
         return [max(0, -near), max(0, near) + max(0, -far), max(0, near) + max(0, far)]
 
 
-def correct_position(error: float) -> None:
-    """The safety zone has no lines, so a tower's range has to tell the robot where it is."""
+def correct_position(look: Look) -> bool:
+    """Use any tower as a landmark, for want of lines. Return whether there was one."""
+    errors = [] if look.tower is None else [mm for _, mm in look.heard(look.tower, WINDOW / 2)]
+    if not errors:
+        return False
     estimate.predict(odometer())
-    angle = estimate.heading()
-    jacobian = {X: SCANNER_SIDE * sin(angle), Y: -SCANNER_SIDE * cos(angle), SCANNER_OFFSET: 1.0}
-    estimate.update(error, jacobian, ECHO_DEVIATION**2)
+    error, angle = sorted(errors)[len(errors) // 2], estimate.heading()
+    across = {X: SCANNER_SIDE * sin(angle), Y: -SCANNER_SIDE * cos(angle), SCANNER_OFFSET: 1.0}
+    along = {X: look.direction * cos(angle), Y: look.direction * sin(angle)}
+    before = estimate.state[:]
+    estimate.update(error - before[SCANNER_OFFSET], across, ACROSS_DEVIATION**2)
+
+    # Whatever the cone, a near tower's face is heard as far before its middle as after it.
+    face = [at for at, mm in look.echoes if abs(mm - error) < LEVEL]
+    if look.tower == 0 and look.began < WINDOW / 4 - EXTENT:
+        ahead = SPEED * ECHO_LATENCY - (face[0] + face[-1]) / 2
+        ahead -= sum(along[axis] * (estimate.state[axis] - before[axis]) for axis in (X, Y))
+        estimate.update(ahead, along, ALONG_DEVIATION**2, True)
+    return True

@@ -5,11 +5,11 @@ knows. It leaves the lap at the planned stop of the best board, if that board fi
 no other does. If not, it finishes the lap, and looks at everything again on the way back.
 """
 
-from .echoes import CLEAR, Look
+from .echoes import CLEAR, EXTENT, WINDOW, Look, correct_position
 from .hardware import GREEN, ORANGE, set_light, show_board, show_number, stop_wheels
 from .packed import number_at, play_packed
-from .robot import get_ready, give_up, wait_for_start
-from .settings import COLS, ROWS
+from .robot import get_ready, give_up, odometer, wait_for_start
+from .settings import ACCELERATION, COLS, ROWS, SPEED
 from .steps import finish_moves, straight, straight_watching, turn
 from .switches import SHOWS_BOARDS, TRACKS
 
@@ -28,6 +28,7 @@ BOARD_NUMBERS: tuple[int, ...] = (1, 2)  # what to show for a board that the dis
 
 BOARD_COUNT = len(BOARD_STOPS) // 2
 BOARD_DIGITS = len(BOARD_CELLS) // BOARD_COUNT
+BRAKING = SPEED**2 / ACCELERATION  # mm: twice what the robot needs to stop
 RULED_OUT = 0.6 * CLEAR  # this much evidence: less than one clear look, more than a doubtful one
 
 
@@ -78,16 +79,72 @@ def stop_of(board: int) -> tuple[int, float, int]:
     return STOPS[number_at(BOARD_STOPS, board, 2)]
 
 
-class Scan:
-    """The robot on its lap. It has done the steps before `step`, and `mm` of that one."""
+class Pass:
+    """One drive along a straight of the lap, onwards or back, in which its looks are taken."""
+
+    def __init__(self, step: int, onwards: bool, evidence: Evidence) -> None:
+        self.step, self.onwards, self.evidence = step, onwards, evidence
+        # Where it begins and ends, in mm along the step.
+        self.start, self.end = (0.0, LAP[step][1]) if onwards else (LAP[step][1], 0.0)
+        self.direction = 1 if self.end > self.start else -1
+        # The looks that are not finished, each with its index. The last is the one in hand.
+        self.looks = [
+            (index, Look(near, far, self.direction))
+            for index, (its_step, near, far) in enumerate(LOOKS)
+            if its_step == step
+        ]
+        if onwards:
+            self.looks.reverse()
+        self.weighed = False  # whether the look in hand has been
+        self.odometer: float | None = None  # when the straight began
+
+    def drive(self) -> None:
+        straight_watching(self.end - self.start, self.on_tick)
+        if self.looks and not self.weighed and self.evidence.found is None:
+            # The straight ended within a look's window.
+            self.evidence.add(self.looks[-1][0], self.looks[-1][1].weigh())
+
+    def on_tick(self) -> float | None:
+        """Return the length of the straight, whenever the rest of it should be worked out anew."""
+        if self.odometer is None:
+            self.odometer = odometer()
+        if not self.looks:
+            return None
+        index, look = self.looks[-1]
+        past = look.read()
+        if past > WINDOW and not self.weighed:
+            self.weighed = True
+            if self.evidence.found is None:
+                self.evidence.add(index, look.weigh())
+                return self.cut_short(index + 1)
+        elif past > EXTENT:
+            self.looks.pop()
+            self.weighed = False
+            if TRACKS:  # noqa: SIM102
+                if correct_position(look) and abs(self.end - self.here()) > BRAKING:
+                    return self.end - self.start
+        return None
+
+    def cut_short(self, looks_taken: int) -> float | None:
+        """Once the board is found, end at its stop. If that was missed, end as soon as can be."""
+        if self.evidence.found is None:
+            return None
+        step, mm, looks = stop_of(self.evidence.found)
+        if self.onwards and step == self.step and looks == looks_taken:
+            self.end = mm
+        elif abs(self.end - self.here()) > BRAKING:
+            self.end = self.here() + self.direction * BRAKING
+        return self.end - self.start
+
+    def here(self) -> float:
+        return self.start + odometer() - (self.odometer or 0)
+
+
+class PlaceOnLap:
+    """Where the robot is: it has done the steps before `step`, and `mm` of that one."""
 
     def __init__(self) -> None:
         self.step, self.mm = 0, 0.0
-        self.evidence = Evidence()
-        self.direction = 1  # of the straight in hand: 1 is forwards, and -1 in reverse
-        self.waiting: list[int] = []  # its looks that are not yet finished, in their order
-        self.look = Look(0)  # the first of those
-        self.origin = 0.0  # where along its step it began
 
     def go_to(self, step: int, mm: float) -> None:
         """Drive along the lap, onwards or back, without looking."""
@@ -103,44 +160,6 @@ class Scan:
         queue_move(0, mm - self.mm)
         self.mm = mm
 
-    def look_along(self, step: int, onwards: bool) -> None:
-        """Drive one of the lap's straights, and take its looks until the board is found."""
-        self.waiting = [look for look in range(len(LOOKS)) if LOOKS[look][0] == step]
-        if not self.waiting or self.evidence.found is not None:
-            return
-        self.origin, end = (0, LAP[step][1]) if onwards else (LAP[step][1], 0)
-        if not onwards:
-            self.waiting.reverse()
-        self.go_to(step, self.origin)
-        self.mm, self.direction = end, 1 if end > self.origin else -1
-        self.look = Look(LOOKS[self.waiting[0]][1])
-        straight_watching(end - self.origin, self.on_tick)
-        if self.waiting:
-            self.finish_look()  # the straight ended before the look's window did
-
-    def on_tick(self) -> float | None:
-        """Return a new length for the straight, if the board's stop has just come in sight."""
-        if not self.waiting or self.look.read(self.direction):
-            return None
-        latest = self.waiting[0]
-        self.finish_look()
-        if self.evidence.found is None:
-            return None
-        step, mm, looks = stop_of(self.evidence.found)
-        if step != self.step or looks != latest + 1 or self.origin:
-            return None  # it is behind, so drive on to the end and come back
-        self.mm = mm
-        return mm
-
-    def finish_look(self) -> None:
-        finished = self.waiting.pop(0)
-        _, near, far = LOOKS[finished]
-        self.evidence.add(finished, self.look.weigh(far != near))
-        if self.evidence.found is not None:
-            self.waiting = []
-        if self.waiting:
-            self.look = Look(LOOKS[self.waiting[0]][1])
-
 
 def queue_move(degrees: float, mm: float) -> None:
     if degrees:
@@ -151,23 +170,26 @@ def queue_move(degrees: float, mm: float) -> None:
 
 def find_board() -> int:
     """Return the index of the board, with the robot at that board's stop, or else give up."""
-    scan = Scan()
-    for step in range(len(LAP)):
-        scan.look_along(step, True)
-    for step in range(len(LAP) - 1, -1, -1):
-        scan.look_along(step, False)
-    board = scan.evidence.found
+    evidence, place = Evidence(), PlaceOnLap()
+    straights = [step for step in range(len(LAP)) if step in [look[0] for look in LOOKS]]
+    for onwards in (True, False):
+        for step in straights if onwards else reversed(straights):
+            if evidence.found is None:
+                a_pass = Pass(step, onwards, evidence)
+                place.go_to(step, a_pass.start)
+                a_pass.drive()
+                place.mm = a_pass.end
+    board = evidence.found
     if board is None:
-        if min(scan.evidence.by_board) < RULED_OUT:
+        if min(evidence.by_board) < RULED_OUT:
             give_up("UNSURE", "The robot looked twice, and more than one board fits what it saw.")
         give_up(
             "NO BOARD",
             "The robot looked twice, and saw none of its boards. Check the towers, the start spot,"
             " and that scanner.range_mm is what calibration measures.",
         )
-        raise SystemExit
     announce(board)
-    scan.go_to(*stop_of(board)[:2])
+    place.go_to(*stop_of(board)[:2])
     finish_moves()
     if TRACKS:
         estimate.drop_state()  # the scanner's offset would only slow the filter from here on
