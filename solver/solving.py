@@ -63,7 +63,10 @@ class Question:
     def refuse_other_options(self) -> None:
         if others := sorted(self.given.keys() - self.options.keys() - {ENCODING.name}):
             name = argument(others[0].replace("-", "_"))
-            raise self.source.error(f"{name} does not apply to a {self.plugin.name} puzzle")
+            raise self.source.error(
+                f"{name} does not apply to a {self.plugin.name} puzzle; "
+                f"if it is of another kind, give {argument('kind')}"
+            )
 
     def answer(self, request: Request) -> Answer[Any]:
         return self.plugin.solve(self.plugin.parse(self.source, request), request)

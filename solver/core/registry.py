@@ -60,8 +60,8 @@ class Registry:
     def suited_to(self, source: Source, options: Collection[str] = ()) -> AnyPlugin:
         """Return the plugin that fits a file best.
 
-        A built-in plugin's guess gives way to an outside plugin that is sure. A tie goes to the
-        only plugin that offers all these options, if there is one.
+        A built-in plugin's guess gives way to an outside plugin that is sure. Where the content
+        leaves doubt, the file goes to the only plugin that offers all these options, if one does.
         """
         fits = {name: _fit(plugin, source) for name, plugin in self.plugins.items()}
         best = max(fits.values(), default=Fit.NO)
@@ -70,7 +70,8 @@ class Registry:
         tied = [self.plugins[name] for name, fit in fits.items() if fit == best]
         if best == Fit.YES and any(each.name not in self.built_in for each in tied):
             tied = [each for each in tied if not _guesses(each, source)]
-        offering = [each for each in tied if {*options} <= {own.name for own in each.options}]
+        rivals = tied if best == Fit.YES else self.plugins.values()
+        offering = [each for each in rivals if {*options} <= {own.name for own in each.options}]
         if options and len(offering) == 1:
             return offering[0]
         names = _OneOf(each.name for each in tied)

@@ -114,11 +114,7 @@ def text_source(name: str, text: str) -> Source:
 def read_source(path: str | os.PathLike[str], encoding: str | None = None) -> Source:
     """Read a file, or standard input for `-`."""
     name = os.fspath(path)
-    try:
-        "".encode(encoding or "utf-8")
-    except (LookupError, ValueError):
-        known = "give one such as utf-8, cp1250 or cp1252"
-        raise InputError(f"unknown encoding {quoted(encoding)}; {known}") from None
+    check_encoding(encoding)
     try:
         if name == "-":
             name = "standard input"
@@ -134,6 +130,15 @@ def read_source(path: str | os.PathLike[str], encoding: str | None = None) -> So
     if b"\0" not in data:  # else it is no text in a code page, and may never need decoding
         _note_doubtful_encoding(source)
     return source
+
+
+def check_encoding(encoding: str | None) -> None:
+    """Refuse a name that is no text encoding."""
+    try:
+        "".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        known = "give one such as utf-8, cp1250 or cp1252"
+        raise InputError(f"unknown encoding {quoted(encoding)}; {known}") from None
 
 
 def protect(path: str | os.PathLike[str]) -> None:
