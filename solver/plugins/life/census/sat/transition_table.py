@@ -17,13 +17,8 @@ Clause = Sequence[int]
 
 def arrangement_clauses(rule: Rule, block: Sequence[int], then: int) -> list[Clause]:
     """Return the clauses for any rule, given the nine literals of the block."""
-    return [
-        [
-            *(-block[place] if alive else block[place] for place, alive in inputs),
-            then if lives else -then,
-        ]
-        for inputs, lives in cases(transition_table(rule))
-    ]
+    empty = tuple(literal == FALSE for literal in block)
+    return _filled(_arrangement_template(rule, empty), [*block, then])
 
 
 def sum_clauses(rule: Rule, cap: int, now: int, then: int, a: Count, b: Count) -> list[Clause]:
@@ -31,15 +26,32 @@ def sum_clauses(rule: Rule, cap: int, now: int, then: int, a: Count, b: Count) -
 
     That sum is known not to pass `cap`.
     """
-    own = [TRUE, now, then, *a, *b]
-    literals = [0, *own, *(-literal for literal in reversed(own))]  # [-i] is then -[i]
     known = then if then in (TRUE, FALSE) else None
-    return [[literals[i] for i in clause] for clause in _template(rule, cap, known, len(a), len(b))]
+    return _filled(_sum_template(rule, cap, known, len(a), len(b)), [now, then, *a, *b])
+
+
+def _filled(template: Sequence[Clause], variables: Sequence[int]) -> list[Clause]:
+    """Put these literals in place of a template's variables, which are numbered from 2."""
+    own = [TRUE, *variables]
+    literals = [0, *own, *(-literal for literal in reversed(own))]  # [-i] is then -[i]
+    return [[literals[i] for i in clause] for clause in template]
 
 
 @lru_cache(maxsize=1024)
-def _template(rule: Rule, cap: int, known: int | None, a_top: int, b_top: int) -> list[Clause]:
-    """Return the clauses of a cell whose variables are numbered from 2. Most cells share them.
+def _arrangement_template(rule: Rule, empty: tuple[bool, ...]) -> list[Clause]:
+    """Return the clauses of a cell, some of whose block is known to be `empty`."""
+    formula = Formula()
+    *variables, then = formula.variables(len(empty) + 1)
+    block = [FALSE if known else each for known, each in zip(empty, variables, strict=True)]
+    for inputs, lives in cases(transition_table(rule)):
+        unmet = (-block[place] if alive else block[place] for place, alive in inputs)
+        formula.require(*unmet, then if lives else -then)
+    return list(formula.clauses[1:])
+
+
+@lru_cache(maxsize=1024)
+def _sum_template(rule: Rule, cap: int, known: int | None, a_top: int, b_top: int) -> list[Clause]:
+    """Return the clauses of a cell whose block is summed. Most cells share them.
 
     `known` is the next state if that is a constant. The addends reach `a_top` and `b_top`.
     """
