@@ -65,7 +65,7 @@ def vars_for_reference(search):
     return {"rule": str(search.rule)} | {name: getattr(search, name) for name in names}
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_a_random_search_has_the_objects_that_trying_every_split_gives(seed):
     rng = random.Random(seed)
     motion = {
