@@ -1,29 +1,56 @@
-"""The cheapest order of moves through a series of arrangements.
+"""Finds the cheapest order in which a robot can rearrange towers, generation after generation.
 
-Pieces stand on numbered places, and an arrangement is the bit set of the occupied ones. A mover
-carries one piece at a time, and what a trip costs depends on where the other pieces stand.
+Towers stand on numbered cells, and an *arrangement* is the bit set of the occupied cells. The robot
+is given a list of arrangements: generation 0 is how the towers stand, and it must build each of the
+others in turn. It *moves* one tower at a time, in two *trips*: empty to the tower, which it lifts,
+and loaded to a free cell, where it sets the tower down. What a trip costs depends on where it
+begins and ends, and on the towers in the way. This layer knows no geometry: it asks a `RobotModel`.
+
+Read the modules in this order:
+
+- `model`: states, symmetries, and what is asked of the robot.
+- `orders` and `transition`: the weighted graph of all the ways to build one generation.
+- `shortest_path`: networkx finds a generation's route in that graph.
+- `router`: the generations are joined, so that the whole route is the cheapest.
+- `score_bound`, `trip_costs` and `beam`: the best score, where not everything can be built.
 """
 
-from solver.graph.beam import Beam
-from solver.graph.mover import INFINITE_COST, Flags, Mover, Numbers, State, occupancy
+from solver.graph.beam import BeamSearch
+from solver.graph.model import (
+    INFINITE_COST,
+    BoolArray,
+    FloatArray,
+    IntArray,
+    RobotModel,
+    State,
+    Symmetry,
+    bit_set,
+    cells_in,
+    occupancy,
+)
 from solver.graph.router import Leg, Router
-from solver.graph.score_bound import BudgetedProblem, ScoreBound
-from solver.graph.symmetry import Symmetry, places
+from solver.graph.score_bound import BudgetedProblem, ScoreBound, ScoringRule
 from solver.graph.trip_costs import TripCostCache
+
+places = cells_in
 
 __all__ = [
     "INFINITE_COST",
-    "Beam",
+    "BeamSearch",
+    "BoolArray",
     "BudgetedProblem",
-    "Flags",
+    "FloatArray",
+    "IntArray",
     "Leg",
-    "Mover",
-    "Numbers",
+    "RobotModel",
     "Router",
     "ScoreBound",
+    "ScoringRule",
     "State",
     "Symmetry",
     "TripCostCache",
+    "bit_set",
+    "cells_in",
     "occupancy",
     "places",
 ]

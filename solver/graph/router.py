@@ -1,181 +1,240 @@
-"""The cheapest route through a whole series of arrangements.
+"""Joins the generations, so that the route through all of them is the cheapest.
 
-Bellman's principle: the best way to finish from a state does not depend on how it was reached.
-So a series is solved from its end, keeping a cost for every stance between two changes and for
-every pattern of turned pieces. All series with the same tail, or a symmetric one, share that work.
+How best to build a generation depends on what follows it: the robot should end near the next
+tower, and leave each tower turned the way that suits its next move. So the router works in two
+passes. Backwards, from the last generation, it tabulates the *cost to go* between each generation
+and the next. Forwards, it has networkx find each generation's shortest path, with that table as
+the price of each way to end.
+
+A *tail* is a list of arrangements from some generation to the last. Rounds often share a tail, or
+have tails that are mirror images. So all work is done and cached in *canonical* form: the image,
+under the table's symmetries, whose arrangements are lowest as numbers.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from solver.core.terminal import Progress, no_progress
-from solver.graph.mover import INFINITE_COST, Mover, Numbers, State
-from solver.graph.orders import arrangements
-from solver.graph.symmetry import Symmetry, places
+from solver.graph.model import (
+    INFINITE_COST,
+    IntArray,
+    RobotModel,
+    State,
+    Symmetry,
+    bit_set,
+    cells_in,
+)
+from solver.graph.orders import count_arrangements
+from solver.graph.shortest_path import shortest_route
 from solver.graph.transition import Transition
 
-Series = tuple[int, ...]
-
-TURNABLE = 10
-"""Each piece that may stand turned until its next move doubles the work. Any more stay square."""
+MAX_TURNED = 10
+"""Each tower that may stand turned doubles a table. Beyond this many, the rest are kept square."""
 
 _TRIPS_KEPT = 16_000_000  # about 300 MB
-_FINISHES_KEPT = 600  # of up to 0.7 MB
+_TABLES_KEPT = 600  # of up to 0.7 MB each
+
+_Tail = tuple[int, ...]
 
 
 class Leg(NamedTuple):
-    """The states of one change, as they look once `symmetry` has been applied to them."""
+    """The route through one generation, in canonical form."""
 
     states: tuple[State, ...]
+    """The state before the first trip, and after each."""
     symmetry: Symmetry
+    """What maps the real table to that form."""
 
     def real_states(self) -> list[State]:
-        return [state.seen_by(self.symmetry.inverse) for state in self.states]
+        return list(map(self.symmetry.inverse.map_state, self.states))
 
 
-class _Finish(NamedTuple):
-    """What it costs to finish a series, by stance and by pattern of turned pieces."""
+class _CostToGo(NamedTuple):
+    """The least cost of a tail, by the robot's pose and by how the towers stand as it begins."""
 
-    stances: Numbers
+    poses: IntArray
+    """The pose of each row, in increasing order."""
     turnable: list[int]
-    """The place of each bit of a pattern."""
-    square: int
-    """The other places whose pieces move again. They must not be turned."""
-    costs: Numbers
-    complete: bool
+    """Cells whose towers will move. In column c, that on `turnable[i]` is turned if c has bit i."""
+    kept_square: int
+    """The cells of any other towers that will move. The table assumes that these are not turned."""
+    costs: IntArray
+    """Shape (poses, 2 ** len(turnable))."""
+    exact: bool
+    """Whether every order of moves, and every way to turn the towers, was tried."""
 
-    def cost(self, stances: Numbers, varied: Sequence[int], turned: int = 0) -> Numbers:
-        """For these stances and each pattern of the `varied` places, beside those `turned`."""
-        bits = {place: 1 << bit for bit, place in enumerate(self.turnable)}
-        columns = np.array([sum(bits.get(place, 0) for place in places(turned))])
+    def lookup(self, poses: IntArray, varied: Sequence[int] = (), turned: int = 0) -> IntArray:
+        """Return a table of shape (poses, 2 ** len(varied)).
+
+        In column c, the tower on `varied[i]` is turned if c has bit i. Of the other towers, those
+        in the bit set `turned` are. For one that never moves again, it makes no difference.
+        """
+        bit_of = {cell: 1 << index for index, cell in enumerate(self.turnable)}
+        columns = np.array([sum(bit_of.get(cell, 0) for cell in cells_in(turned))])
         allowed = np.array([True])
-        for place in varied:
-            columns = np.concatenate([columns, columns + bits.get(place, 0)])
-            allowed = np.concatenate([allowed, allowed & (not self.square >> place & 1)])
-        rows = self.stances.searchsorted(stances)
-        return np.where(allowed, self.costs[rows].take(columns, axis=1), INFINITE_COST)
+        for cell in varied:  # each doubles the columns: first with its tower square, then turned
+            columns = np.concatenate([columns, columns + bit_of.get(cell, 0)])
+            allowed = np.concatenate([allowed, allowed & (not self.kept_square >> cell & 1)])
+        costs = self.costs[self.poses.searchsorted(poses)].take(columns, axis=1)
+        return np.where(allowed, costs, INFINITE_COST)
+
+    def mapped(self, symmetry: Symmetry) -> "_CostToGo":
+        """Return the table for the tail's image under a symmetry."""
+        poses = np.array([symmetry.poses[pose] for pose in self.poses.tolist()])
+        order = poses.argsort()
+        turnable = [symmetry.cells[cell] for cell in self.turnable]
+        kept_square = symmetry.map_cells(self.kept_square)
+        return _CostToGo(poses[order], turnable, kept_square, self.costs[order], self.exact)
 
 
 class Router:
-    """Routes for one mover. It remembers its work, so use one router for many series."""
+    """Finds routes for one robot. It remembers its work, so use one router for many rounds.
 
-    def __init__(self, mover: Mover) -> None:
-        self._mover, self._turns = mover, bool(mover.turned.any())
-        self._changes: dict[Series, Transition] = {}
-        self._images = cache(lambda bits: [each.arrangement(bits) for each in mover.symmetries])
-        self._combined = cache(self._combine)
-        self._finish = lru_cache(_FINISHES_KEPT)(self._solve)
-        self._path = cache(self._follow)
+    A round is a list of arrangements with equally many towers, of which the first is how the towers
+    stand. Its `start` is one of the robot's `starts`.
+    """
 
-    def cost(self, series: Sequence[int], start: int, progress: Progress = no_progress) -> int:
-        """What the cheapest route from the mover's start costs, or NEVER."""
-        for first in reversed(range(len(series) - 1)):
-            tail, symmetry = self._canonical(series[first:])
-            finish = self._finish(tail)
-            progress(len(series) - 1 - first, len(series) - 1)
-        return int(finish.cost(np.array([symmetry.stance[start]]), [])[0, 0])
+    def __init__(self, robot: RobotModel) -> None:
+        self._robot, self._may_turn = robot, bool(robot.turns_tower.any())
+        # In both of these, the entry that was used longest ago comes first, and is dropped first.
+        self._transitions: dict[_Tail, Transition] = {}
+        self._tables: dict[_Tail, _CostToGo] = {}
+        self._images = cache(lambda bits: [each.map_cells(bits) for each in robot.symmetries])
+        self._composed = cache(self._compose)
+        self._first_leg = cache(self._search_first_leg)
 
-    def least_cost(self, before: int, after: int) -> int:
-        """What a change costs at least, however the mover and the pieces stand."""
-        return int(self._finish(self._canonical((before, after))[0]).costs.min())
+    def cost(
+        self, arrangements: Sequence[int], start: int, progress: Progress = no_progress
+    ) -> int:
+        """Return what the cheapest route costs, or INFINITE_COST if there is none."""
+        if len(arrangements) == 1:
+            return 0
+        tail, symmetry = self._canonical(arrangements)
+        return int(self._cost_to_go(tail, progress).lookup(np.array([symmetry.poses[start]]))[0, 0])
 
-    def route(self, series: Sequence[int], start: int) -> list[Leg] | None:
-        """The cheapest legs from the mover's start, one for each change; None if none exist."""
-        if len(series) > 1 and self.cost(series, start) >= INFINITE_COST:
+    def route(self, arrangements: Sequence[int], start: int) -> list[Leg] | None:
+        """Return the cheapest route, as a leg for each generation, or None if there is none."""
+        if self.cost(arrangements, start) >= INFINITE_COST:
             return None
-        legs, stance, turned, whole = [], start, 0, self._mover.symmetries[0]
-        while len(series) > 1:
-            series, symmetry = self._canonical(series)
-            whole = self._combined(whole, symmetry)
-            stance, turned = symmetry.stance[stance], symmetry.arrangement(turned)
-            states, turned = self._path(series, stance, turned)
-            legs.append(Leg(states, whole))
-            series, stance = series[1:], states[-1].stance
+        legs = []
+        # The tail, the pose and the turned towers are all as `from_real` maps them.
+        tail, pose, turned, from_real = tuple(arrangements), start, 0, self._robot.symmetries[0]
+        while len(tail) > 1:
+            tail, symmetry = self._canonical(tail)
+            pose, turned = symmetry.poses[pose], symmetry.map_cells(turned)
+            from_real = self._composed(from_real, symmetry)
+            states, turned = self._first_leg(tail, pose, turned)
+            legs.append(Leg(states, from_real))
+            tail, pose = tail[1:], states[-1].pose
         return legs
 
-    def reached(self, series: Sequence[int], start: int) -> list[list[State]]:
-        """The states of a series' last change that the start leads to, by the trips made in it.
+    def least_cost(self, before: int, after: int) -> int:
+        """Return the least that a generation costs, however the robot and the towers stand."""
+        tail, _ = self._canonical((before, after))
+        return int(self._cost_to_go(tail).costs.min())
 
-        Turned pieces are not followed, so what is missing here is surely out of reach.
+    def is_exact(self, arrangements: Sequence[int]) -> bool:
+        """Tell whether `route` is proven cheapest, and its None proves that there is no route."""
+        tail, _ = self._canonical(arrangements)
+        return self._cost_to_go(tail).exact
+
+    def reachable(self, arrangements: Sequence[int], start: int) -> list[list[State]]:
+        """List the states of the last generation that the robot can reach, stage by stage.
+
+        It is ignored how the towers are turned, so a state that is missing is surely out of reach.
         """
-        stages = [[State(series[0], start)]]
-        for pair in pairwise(series):
-            lowest, symmetry = self._canonical(pair)
-            entries = [symmetry.stance[state.stance] for state in stages[-1]]
-            stages, back = self._change(lowest).reached(entries), symmetry.inverse
-            wanted = stages if pair == tuple(series[-2:]) else stages[-1:]
-            stages = [[state.seen_by(back) for state in stage] for stage in wanted]
+        stages = [[State(arrangements[0], start)]]
+        for generation, pair in enumerate(pairwise(arrangements), 1):
+            canonical, symmetry = self._canonical(pair)
+            entries = [symmetry.poses[state.pose] for state in stages[-1]]
+            stages = self._transition(canonical).reachable(entries)
+            if generation < len(arrangements) - 1:
+                stages = stages[-1:]
+            stages = [list(map(symmetry.inverse.map_state, stage)) for stage in stages]
         return stages
 
-    def searches(self, many: Iterable[Sequence[int]]) -> int:
-        """How many times the mover is asked for trips from a stance, to route all these series."""
-        pairs = {self._canonical(pair)[0] for pair in {at for one in many for at in pairwise(one)}}
-        docks = max(map(len, self._mover.docks))
-        moves = [(before & ~after).bit_count() for before, after in pairs]
-        return sum(docks * count * arrangements(count) for count in moves)
+    def count_searches(self, rounds: Iterable[Sequence[int]]) -> int:
+        """Estimate how many rows the robot's `trip_costs` is given, to route all these rounds."""
+        pairs = {pair for arrangements in rounds for pair in pairwise(arrangements)}
+        distinct = {self._canonical(pair)[0] for pair in pairs}
+        poses_a_cell = max(map(len, self._robot.grasp_poses))
+        move_counts = [(before & ~after).bit_count() for before, after in distinct]
+        return sum(poses_a_cell * moves * count_arrangements(moves) for moves in move_counts)
 
-    def tries_everything(self, series: Sequence[int]) -> bool:
-        """Whether `route` is proven cheapest, and None proves that there is no route."""
-        return self._finish(self._canonical(series)[0]).complete
+    def _search_first_leg(
+        self, tail: _Tail, start: int, turned: int
+    ) -> tuple[tuple[State, ...], int]:
+        """Route a canonical tail's first generation. Also return the towers then left turned."""
+        transition, turned_and_staying = self._transition(tail[:2]), turned & tail[1]
+        varied = transition.to_fill if self._may_turn else []
+        later_costs = self._after_first(tail).lookup(transition.exits, varied, turned_and_staying)
+        states, newly_turned = shortest_route(transition, start, turned, later_costs)
+        return states, turned_and_staying | newly_turned
 
-    def _solve(self, series: Series) -> _Finish:
-        change, rest = self._change(series[:2]), self._rest(series)
-        moving, passing, square = [], [], 0
-        if self._turns:
-            later = (sum(1 << place for place in rest.turnable) | rest.square) & series[0]
-            moving = change.leaving
-            passing = list(places(later & ~rest.square))[: max(0, TURNABLE - len(moving))]
-            square = later & ~sum(1 << place for place in passing)
-        onward = rest.cost(change.exits, passing + (change.arriving if self._turns else []))
-        costs = change.back_to_entries(onward.reshape(-1, 1 << len(moving), 1 << len(passing)))
-        complete = rest.complete and change.complete and not square
-        costs = costs.reshape(len(change.entries), -1)
-        return _Finish(change.entries, passing + moving, square, costs, complete)
+    def _cost_to_go(self, tail: _Tail, progress: Progress = no_progress) -> _CostToGo:
+        """Return a canonical tail's table, after making those of its own tails that are missing."""
+        missing, shorter = [], tail
+        while len(shorter) > 1 and shorter not in self._tables:
+            missing.append(shorter)
+            shorter, _ = self._canonical(shorter[1:])
+        for each in reversed(missing):  # shortest first, so each finds the next one's table ready
+            self._tables[each] = self._tabulate(each)
+            if len(self._tables) > _TABLES_KEPT:
+                del self._tables[next(iter(self._tables))]
+            progress(len(each) - 1, len(tail) - 1)
+        self._tables[tail] = self._tables.pop(tail)
+        return self._tables[tail]
 
-    def _rest(self, series: Series) -> _Finish:
-        """How to finish after the first change, in this series' own frame."""
-        if len(series) == 2:
-            stances = np.arange(len(self._mover.turned))
-            return _Finish(stances, [], 0, np.zeros((len(stances), 1), np.int64), complete=True)
-        tail, symmetry = self._canonical(series[1:])
-        rest, back = self._finish(tail), symmetry.inverse
-        stances = np.array([back.stance[stance] for stance in rest.stances.tolist()])
-        order = stances.argsort()
-        turnable = [back.place[place] for place in rest.turnable]
-        square = back.arrangement(rest.square)
-        return _Finish(stances[order], turnable, square, rest.costs[order], rest.complete)
+    def _after_first(self, tail: _Tail) -> _CostToGo:
+        """Return the cost to go after a tail's first generation, in that tail's own frame."""
+        if len(tail) == 2:
+            poses = np.arange(len(self._robot.turns_tower))
+            return _CostToGo(poses, [], 0, np.zeros((len(poses), 1), np.int64), exact=True)
+        rest, symmetry = self._canonical(tail[1:])
+        return self._cost_to_go(rest).mapped(symmetry.inverse)
 
-    def _follow(self, series: Series, stance: int, turned: int) -> tuple[tuple[State, ...], int]:
-        """The states of a series' first change, and the pieces that then stand turned."""
-        change, staying = self._change(series[:2]), turned & series[1]
-        varied = change.arriving if self._turns else []
-        onward = self._rest(series).cost(change.exits, varied, staying)
-        pattern = sum((turned >> place & 1) << bit for bit, place in enumerate(change.leaving))
-        states = change.path(stance, pattern, change.back(onward[:, :, None]))
-        for lifted, placed in zip(states[1::2], states[2::2], strict=True):
-            if self._mover.turned[placed.stance]:
-                staying |= lifted.standing ^ placed.standing
-        return states, staying
+    def _tabulate(self, tail: _Tail) -> _CostToGo:
+        """Work out a canonical tail's table from the table of the generations after its first."""
+        transition, later = self._transition(tail[:2]), self._after_first(tail)
+        to_empty, to_fill = (
+            (transition.to_empty, transition.to_fill) if self._may_turn else ([], [])
+        )
 
-    def _change(self, pair: Series) -> Transition:
-        """Those used longest ago are dropped when memory runs short."""
-        if (change := self._changes.pop(pair, None)) is None:
-            change = Transition(self._mover, *pair)
-            while sum(each.size for each in self._changes.values()) > _TRIPS_KEPT:
-                del self._changes[next(iter(self._changes))]
-        self._changes[pair] = change
-        return change
+        # Some towers stay put now but move later. Each way to turn them is a case of its own.
+        waiting = (bit_set(later.turnable) | later.kept_square) & tail[0]
+        room = max(0, MAX_TURNED - len(to_empty))
+        turnable = list(cells_in(waiting & ~later.kept_square))[:room]
+        kept_square = waiting & ~bit_set(turnable)
 
-    def _canonical(self, series: Sequence[int]) -> tuple[Series, Symmetry]:
-        """The lowest image of a series. Its first two members are the lowest image of theirs."""
-        images = list(zip(*map(self._images, series), strict=True))
+        # A column's low bits are the case, and its high bits the pattern of the moving towers.
+        from_exits = later.lookup(transition.exits, turnable + to_fill)
+        from_exits = from_exits.reshape(-1, 2 ** len(to_fill), 2 ** len(turnable))
+        costs = transition.costs_from_entries(from_exits).reshape(len(transition.entries), -1)
+        exact = later.exact and transition.has_every_order and not kept_square
+        return _CostToGo(transition.entries, turnable + to_empty, kept_square, costs, exact)
+
+    def _transition(self, pair: _Tail) -> Transition:
+        if (transition := self._transitions.pop(pair, None)) is None:
+            transition = Transition(self._robot, *pair)
+            while sum(each.trip_count for each in self._transitions.values()) > _TRIPS_KEPT:
+                del self._transitions[next(iter(self._transitions))]
+        self._transitions[pair] = transition
+        return transition
+
+    def _canonical(self, arrangements: Sequence[int]) -> tuple[_Tail, Symmetry]:
+        """Return the canonical form, and a symmetry that gives it.
+
+        Images are compared in order, so the first two arrangements are a canonical pair too.
+        """
+        images = list(zip(*map(self._images, arrangements), strict=True))
         lowest = min(images)
-        return lowest, self._mover.symmetries[images.index(lowest)]
+        return lowest, self._robot.symmetries[images.index(lowest)]
 
-    def _combine(self, first: Symmetry, second: Symmetry) -> Symmetry:
-        both = tuple(second.stance[stance] for stance in first.stance)
-        return next(each for each in self._mover.symmetries if each.stance == both)
+    def _compose(self, first: Symmetry, second: Symmetry) -> Symmetry:
+        """Return the robot's symmetry that does what one and then another do."""
+        poses = tuple(second.poses[pose] for pose in first.poses)
+        return next(each for each in self._robot.symmetries if each.poses == poses)

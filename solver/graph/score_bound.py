@@ -1,70 +1,90 @@
-"""What can still be earned for a budget, judged from counts of pieces alone.
-
-With costs that are typical, that guides a search. With costs that are least, it bounds any route.
-"""
+"""The problem of scoring most within a budget, and a bound on it from counts of towers alone."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Values = NDArray[np.float64]
+from solver.graph.model import FloatArray
+
+ScoringRule = Callable[[int, int], int]
+"""What a signal scores, from the counts of correct towers at the signal before and at this one.
+
+Before the first signal, every tower counts as correct.
+"""
 
 
 @dataclass(frozen=True)
 class BudgetedProblem:
-    """Earn the most by showing something like each arrangement of a series after the first.
+    """A round in which the robot may leave towers wrong, to score the most within a budget.
 
-    To show the same arrangement twice running counts as having no piece right.
+    For each generation the robot makes any moves that it likes, and then *signals*. A tower is
+    *correct* if it then stands on a cell of that generation's arrangement. If nothing has changed
+    since the last signal, no tower counts as correct.
     """
 
-    series: Sequence[int]
+    arrangements: Sequence[int]
+    """How the towers stand at first, and then what each generation should be."""
     start: int
+    """The robot's first pose."""
     budget: int
-    showing: int
-    """What each showing costs."""
-    earns: Callable[[int, int], int]
-    """From the pieces that were right at the showing before (at first, all) and at this one."""
+    """The most that all the trips and signals may cost. It is less than INFINITE_COST."""
+    signal_cost: int
+    points: ScoringRule
 
     @property
-    def pieces(self) -> int:
-        return self.series[0].bit_count()
+    def towers(self) -> int:
+        return self.arrangements[0].bit_count()
 
-    def earned(self, shown: Sequence[int]) -> int:
-        rights = [
-            0 if now == before else (now & wanted).bit_count()
-            for before, now, wanted in zip([None, *shown], shown, self.series[1:], strict=False)
-        ]
-        return sum(map(self.earns, [self.pieces, *rights], rights))
+    @property
+    def generations(self) -> int:
+        return len(self.arrangements) - 1
+
+    def count_correct(self, generation: int, occupied: int, last_signalled: int | None) -> int:
+        if occupied == last_signalled:
+            return 0
+        return (occupied & self.arrangements[generation]).bit_count()
+
+    def score(self, signalled: Sequence[int]) -> int:
+        """Return the score of a route that has these arrangements at its signals."""
+        generations = range(1, len(self.arrangements))
+        correct = list(map(self.count_correct, generations, signalled, [None, *signalled]))
+        return sum(map(self.points, [self.towers, *correct], correct))
 
 
 class ScoreBound:
-    """`cost(index, right before, right now)` prices a change, and may be infinite."""
+    """Tells what can still be scored for a budget, if only the counts of correct towers matter.
 
-    def __init__(self, brief: BudgetedProblem, cost: Callable[[int, int, int], float]) -> None:
-        counts, changes = range(brief.pieces + 1), len(brief.series) - 1
-        # For each number of pieces that are right, the least cost of earning at least each sum.
-        least = np.full((len(counts), changes * brief.earns(counts[-1], counts[-1]) + 1), math.inf)
-        least[:, 0] = 0
-        self._least = [least]
-        for index in range(changes, 0, -1):
-            later, least = least, least.copy()
-            least[:, 1:] = math.inf
+    `cost(generation, correct_before, correct_now)` prices the moves of a generation, and may be
+    infinite. If it never overestimates, the result is an upper bound on any route's score. If it
+    gives typical costs, the result is an estimate that can guide a search.
+    """
+
+    def __init__(self, problem: BudgetedProblem, cost: Callable[[int, int, int], float]) -> None:
+        counts = range(problem.towers + 1)
+        top_score = problem.generations * problem.points(problem.towers, problem.towers)
+        scores = np.arange(top_score + 1)
+
+        # This is a knapsack problem, solved from the last generation back. To stop scores nothing,
+        # and costs nothing.
+        self._least = np.full((problem.generations + 1, len(counts), len(scores)), math.inf)
+        """By signals given, towers correct at the last, and s: the least cost of s more points."""
+        self._least[:, :, 0] = 0
+        for generation in range(problem.generations, 0, -1):
+            least, later = self._least[generation - 1], self._least[generation]
             for before in counts:
                 for now in counts:
-                    rest = np.maximum(np.arange(least.shape[1]) - brief.earns(before, now), 0)
-                    total = later[now, rest] + cost(index, before, now) + brief.showing
-                    least[before] = np.minimum(least[before], total)
-            self._least.insert(0, least)
+                    still_needed = np.maximum(scores - problem.points(before, now), 0)
+                    total = later[now, still_needed] + cost(generation, before, now)
+                    least[before] = np.minimum(least[before], total + problem.signal_cost)
 
-    def most(self, shown: int, right: int, budget: float) -> int:
-        """The most that is earned after `shown` showings."""
-        return int(self._least[shown][right].searchsorted(budget, "right")) - 1
+    def best_score(self, signals: int, correct: int, budget: float) -> int:
+        """Return the most that can be added, after so many signals and so many towers correct."""
+        return int(self._least[signals, correct].searchsorted(budget, "right")) - 1
 
-    def about(self, shown: int, right: int, budgets: Values) -> Values:
-        """As `most`, but rising smoothly from one sum to the next."""
-        least = self._least[shown][right]
-        [sums] = np.nonzero(least < np.append(least[1:], math.inf))
-        return np.asarray(np.interp(budgets, least[sums], sums, left=-math.inf))
+    def smooth_scores(self, signals: int, correct: int, budgets: FloatArray) -> FloatArray:
+        """Return `best_score` for many budgets, interpolated so that any saving shows."""
+        least = self._least[signals, correct]
+        scores = np.flatnonzero(least < np.append(least[1:], math.inf))  # the best for each cost
+        return np.asarray(np.interp(budgets, least[scores], scores, left=-math.inf))

@@ -29,19 +29,19 @@ def test_the_route_is_the_cheapest_of_all_orders(seed, turning):
     routes = Router(ring)
     assert cost_of(ring, series, routes.route(series, 0)) == cheapest(ring, series)
     assert routes.cost(series, 0) == cheapest(ring, series)
-    assert routes.tries_everything(series)
+    assert routes.is_exact(series)
     assert sum(routes.least_cost(*pair) for pair in pairwise(series)) <= routes.cost(series, 0)
 
 
-def test_pieces_beyond_those_that_may_be_turned_stay_square(monkeypatch):
-    monkeypatch.setattr(router, "TURNABLE", 2)
+def test_towers_beyond_those_that_may_be_turned_stay_square(monkeypatch):
+    monkeypatch.setattr(router, "MAX_TURNED", 2)
     ring, dearer = Ring(9, turning=True), 0
     for seed in range(10):
         series, routes = random_series(seed, 9, 5, 5), Router(ring)
         cost = cost_of(ring, series, routes.route(series, 0))
         assert cheapest(ring, series) <= cost == routes.cost(series, 0)
         if cost > cheapest(ring, series):
-            assert not routes.tries_everything(series)
+            assert not routes.is_exact(series)
             dearer += 1
     assert dearer
 
@@ -53,7 +53,7 @@ def test_a_route_does_not_depend_on_what_was_routed_before():
         assert shared.route(series, 0) == Router(ring).route(series, 0)
 
 
-def test_symmetric_and_repeated_changes_are_priced_once():
+def test_symmetric_and_repeated_transitions_are_priced_once():
     ring = Ring(9)
     routes = Router(ring)
     routes.route([0b011, 0b110, 0b011, 0b110], 0)
@@ -61,15 +61,15 @@ def test_symmetric_and_repeated_changes_are_priced_once():
     assert ring.priced == 1
 
 
-def test_no_route_where_a_piece_cannot_be_reached():
+def test_no_route_where_a_tower_cannot_be_reached():
     routes, series = Router(Ring(6, symmetric=False, unreachable={2})), [0b101, 0b110, 0b011]
     assert routes.route(series, 0) is None
-    assert routes.reached(series, 0) == [[(0b110, 1)], [], []]
+    assert routes.reachable(series, 0) == [[(0b110, 1)], [], []]
 
 
-def test_a_change_too_large_for_every_order_is_routed_but_not_proven():
+def test_a_generation_too_large_for_every_order_is_routed_but_not_proven():
     moves = EVERY_ORDER_UP_TO + 1
     ring, series = Ring(2 * moves, symmetric=False), [(1 << moves) - 1, (1 << moves) - 1 << moves]
     routes = Router(ring)
     assert cost_of(ring, series, routes.route(series, 0)) == routes.cost(series, 0)
-    assert not routes.tries_everything(series)
+    assert not routes.is_exact(series)

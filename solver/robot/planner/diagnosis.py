@@ -1,4 +1,4 @@
-"""Why a generation cannot be built."""
+"""Explains why a generation cannot be built, and finds settings with which it can."""
 
 import math
 from bisect import bisect_left
@@ -8,10 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from solver.graph import INFINITE_COST, Router, occupancy, places
-from solver.robot.planner.trips import Trips
+from solver.graph import INFINITE_COST, Router, cells_in, occupancy
+from solver.robot.planner.trips import LatticeRobot
 from solver.robot.profile import Profile
 from solver.robot.table import Table
+
+_Cause = tuple[int, str]
+"""The cell to blame, and the reason in words."""
 
 
 @dataclass(frozen=True)
@@ -26,98 +29,108 @@ class Blocked:
 
 
 class Diagnosis:
-    """Of a series whose last change is the first that cannot be made."""
+    """Examines a round that can be built up to its last generation, but not including it."""
 
-    def __init__(self, trips: Trips, router: Router, series: Sequence[int], start: int) -> None:
-        self._trips, self._router, self._series = trips, router, series
-        self._before, self._after = series[-2:]
-        self._stages = [stage for stage in router.reached(series, start) if stage]
-        self._name = trips.lattice.table.name
+    def __init__(
+        self, robot: LatticeRobot, router: Router, arrangements: Sequence[int], start: int
+    ) -> None:
+        self._robot, self._router, self._start = robot, router, start
+        self._arrangements, (self._before, self._after) = arrangements, arrangements[-2:]
+        self._name = robot.lattice.table.name
+        self._stages = [states for states in router.reachable(arrangements, start) if states]
+        """The states that the robot can reach in that generation after no trip, one, and so on."""
+        self._trips_made = len(self._stages) - 1
 
     def blocked(self) -> Blocked:
-        cell, reason = self._boxed_in(0) or self._shut_off() or self._dead_end()
-        if not (proven := self._router.tries_everything(self._series)):
+        trapped_from_the_outset = self._boxed_in() if self._trips_made == 0 else None
+        cell, reason = trapped_from_the_outset or self._out_of_reach() or self._dead_end()
+        if not (proven := self._router.is_exact(self._arrangements)):
             reason += " (so many towers move that not every order was tried)"
-        return Blocked(len(self._series) - 1, cell, reason, proven)
+        return Blocked(len(self._arrangements) - 1, cell, reason, proven)
 
-    def _shut_off(self) -> tuple[int, str] | None:
-        """A cell that is out of reach even with only the towers that stay, so in any order."""
-        staying, docks = self._before & self._after, self._trips.docks
-        leaving, arriving = (list(places(each & ~staying)) for each in (self._before, self._after))
-        entries = [state.stance for state in self._stages[0]]
-        sources = [dock for cell in leaving for dock in docks[cell]]
-        goals = [dock for cell in arriving for dock in docks[cell]]
-        for cell in leaving:
-            if not self._connects(staying | 1 << cell, docks[cell], entries + goals, loaded=False):
+    def _out_of_reach(self) -> _Cause | None:
+        """Find a cell that the towers which stay shut off by themselves, so that no order helps."""
+        staying, poses = self._before & self._after, self._robot.grasp_poses
+        to_empty = list(cells_in(self._before & ~staying))
+        to_fill = list(cells_in(self._after & ~staying))
+        entries = [state.pose for state in self._stages[0]]
+        lifts = [pose for cell in to_empty for pose in poses[cell]]
+        releases = [pose for cell in to_fill for pose in poses[cell]]
+        for cell in to_empty:
+            if not self._has_way(
+                staying | 1 << cell, poses[cell], entries + releases, loaded=False
+            ):
                 return cell, f"the robot cannot reach the tower at {self._name(cell)}"
-        for cell in arriving:
-            if not self._connects(staying, docks[cell], sources, loaded=True):
+        for cell in to_fill:
+            if not self._has_way(staying, poses[cell], lifts, loaded=True):
                 return cell, f"the robot cannot bring a tower to {self._name(cell)}"
-        for cell in leaving:
-            if not self._connects(staying, docks[cell], goals, loaded=True):
+        for cell in to_empty:
+            if not self._has_way(staying, poses[cell], releases, loaded=True):
                 return cell, f"the robot cannot carry away the tower at {self._name(cell)}"
         return None
 
-    def _dead_end(self) -> tuple[int, str]:
-        """Each cell can be served, but the moves get in each other's way. Say where they end."""
-        made, state = len(self._stages) - 1, self._stages[-1][0]
-        to_lift, to_fill = state.standing & ~self._after, self._after & ~state.standing
+    def _dead_end(self) -> _Cause:
+        """Say where the moves end, if each cell can be served but they get in each other's way."""
+        occupied, is_loaded = self._stages[-1][0].occupied, self._trips_made % 2 == 1
+        to_empty, to_fill = occupied & ~self._after, self._after & ~occupied
         if not to_fill:
-            return self._askew()
-        if made % 2 == 0 and (boxed := self._boxed_in(made)):
-            return boxed
-        cell = next(places(to_fill if made % 2 else to_lift))
-        what = "bring a tower to" if made % 2 else "reach the tower at"
-        when = " once it has made the other moves" if made > 1 else ""
+            return self._wrongly_turned()
+        if not is_loaded and (cause := self._boxed_in()):
+            return cause
+        cell = next(cells_in(to_fill if is_loaded else to_empty))
+        what = "bring a tower to" if is_loaded else "reach the tower at"
+        when = " once it has made the other moves" if self._trips_made > 1 else ""
         return cell, f"the robot cannot {what} {self._name(cell)}{when}"
 
-    def _askew(self) -> tuple[int, str]:
-        """The moves could be made, if a tower could be grabbed however it stands."""
-        lifts = {state.stance for stage in self._stages[1::2] for state in stage}
+    def _wrongly_turned(self) -> _Cause:
+        """Name a tower, if the moves could be made were it not for how the towers are turned."""
+        robot = self._robot
+        lifts = {state.pose for stage in self._stages[1::2] for state in stage}
+        # How each tower can be reached: on a diagonal (True), square on (False), or both.
         ways = {
             cell: {
-                bool(self._trips.turned[at]) for at in lifts.intersection(self._trips.docks[cell])
+                bool(robot.turns_tower[pose]) for pose in robot.grasp_poses[cell] if pose in lifts
             }
-            for cell in places(self._before & ~self._after)
+            for cell in cells_in(self._before & ~self._after)
         }
+        # The likeliest has only one way, and that a diagonal, since towers begin square.
         cell = min(ways, key=lambda cell: (len(ways[cell]), False in ways[cell]))
-        return (
-            cell,
-            f"the robot cannot grab every tower face on, such as that at {self._name(cell)}",
-        )
+        where = self._name(cell)
+        return cell, f"the robot cannot grab every tower face on, such as that at {where}"
 
-    def _boxed_in(self, trips: int) -> tuple[int, str] | None:
-        """Whether every order ends after so many trips, with no way out."""
+    def _boxed_in(self) -> _Cause | None:
+        """Name the tower last set down, if every order ends with the robot unable to get out."""
         states = self._stages[-1]
-        outside = [
-            *self._trips.starts,
-            *range(self._trips.lattice.headings),
-        ]  # and the first corner
-        if trips != len(self._stages) - 1 or any(
-            self._connects(standing, [stance], outside, loaded=False) for standing, stance in states
-        ):
+        top_left_corner = range(self._robot.lattice.headings)
+        outside = [self._start, *top_left_corner]
+        if any(self._has_way(occupied, [pose], outside, loaded=False) for occupied, pose in states):
             return None
-        cell = next(at for at, docks in enumerate(self._trips.docks) if states[0].stance in docks)
-        changes = enumerate(pairwise([*self._series[:-1], states[0].standing]), 1)
-        generation = max(number for number, (old, new) in changes if (new & ~old) >> cell & 1)
-        where = f"{self._name(cell)} in generation {generation}"
+        occupied, pose = states[0]
+        cell = next(cell for cell, poses in enumerate(self._robot.grasp_poses) if pose in poses)
+        history = enumerate(pairwise([*self._arrangements[:-1], occupied]), 1)
+        filled_in = max(number for number, (old, new) in history if (new & ~old) >> cell & 1)
+        where = f"{self._name(cell)} in generation {filled_in}"
         return cell, f"the robot is boxed in once it has set a tower on {where}"
 
-    def _connects(
-        self, standing: int, stances: Sequence[int], others: Sequence[int], *, loaded: bool
+    def _has_way(
+        self, occupied: int, poses: Sequence[int], others: Sequence[int], *, loaded: bool
     ) -> bool:
-        starts, ends = np.array(stances, np.int64), np.array(sorted(set(others)), np.int64)
-        rows = occupancy([standing] * len(starts), len(self._trips.docks))
-        asked = np.ones((len(starts), len(ends)), np.bool_)
-        return bool(
-            (self._trips.costs(rows, starts, ends, asked, loaded=loaded) < INFINITE_COST).any()
-        )
+        """Tell whether the robot can drive between any of some poses and any of the others."""
+        sources, goals = np.array(poses, np.int64), np.array(sorted(set(others)), np.int64)
+        rows = occupancy([occupied] * len(sources), len(self._robot.grasp_poses))
+        wanted = np.ones((len(sources), len(goals)), np.bool_)
+        costs = self._robot.trip_costs(rows, sources, goals, wanted, loaded=loaded)
+        return bool((costs < INFINITE_COST).any())
 
 
 def suggest_fixes(
-    profile: Profile, table: Table, works: Callable[[Profile], bool]
+    profile: Profile, table: Table, can_build: Callable[[Profile], bool]
 ) -> Iterator[str]:
-    """Each is one key, changed as little as will do."""
+    """Yield settings that unblock a round, each one key that is changed as little as will do.
+
+    None is suggested that `can_build` has not confirmed.
+    """
+    # Each key has its values in order, from the least change to the greatest.
     rooms = range(math.floor(profile.table.room_mm) + 1, math.floor(table.edge_mm) + 1)
     clearances = range(math.ceil(profile.body.clearance_mm) - 1, -1, -1)
     choices: list[tuple[str, str, Sequence[object]]] = [
@@ -129,7 +142,7 @@ def suggest_fixes(
     for section, key, values in choices:
 
         def helps(value: object, section: str = section, key: str = key) -> bool:
-            return works(profile.changed(**{section: {key: value}}))
+            return can_build(profile.changed(**{section: {key: value}}))
 
         if values and helps(values[-1]):
             # Bisection ends on a value that it has seen to work, or else on the last.

@@ -1,131 +1,160 @@
-"""The best score that can be found for a round that overruns or is blocked, and a bound on it."""
+"""Finds a good score for a round that overruns or is blocked, and a bound on the best one.
+
+The graph layer's `BeamSearch` and `ScoreBound` do the work. This module gives them their costs.
+"""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
 
 from solver.graph import (
     INFINITE_COST,
-    Beam,
+    BeamSearch,
     BudgetedProblem,
     Router,
     ScoreBound,
+    ScoringRule,
     TripCostCache,
+    bit_set,
     occupancy,
 )
 from solver.robot.planner.lattice import TICKS_PER_SECOND
-from solver.robot.planner.step_builder import Draft, StepBuilder
-from solver.robot.planner.trips import Trips
+from solver.robot.planner.step_builder import StepBuilder, TimedSteps
+from solver.robot.planner.trips import LatticeRobot
 from solver.robot.steps import BEEP, GRAB
 
-Earns = Callable[[int, int], int]
-"""What a beep earns, from the towers that were right at the beep before (at first, all) and now."""
+MOVE_TIME_FACTORS = (0.85, 0.7, 1.0, 0.55)
+"""The beam search is run for each of these guesses at a move's time, as a share of the average.
 
-# The moves that are left out are the dearest, so the rest take less than a whole round's average.
-PACES = (0.85, 0.7, 1.0, 0.55)
-_MOVES_TO_SPARE = 4  # with time for these, the pace does not matter
+The moves that a good plan leaves out are the slowest, so the others take less than the average.
+"""
+
+_MOVES_TO_SPARE = 4  # a plan with time left for this many is held back by towers, not by the guess
+_LONGEST_GUESS = INFINITE_COST >> 20  # keeps the estimates finite where no trip is possible at all
 
 
 class PartialPlanner:
-    def __init__(self, trips: Trips, router: Router, drafter: StepBuilder) -> None:
-        self._router, self._drafter, self._lattice = router, drafter, trips.lattice
-        self._fares = TripCostCache(trips)
+    """Plans rounds that leave towers wrong, on one lattice. All costs are in ticks."""
 
-    def brief(
-        self, series: Sequence[int], start: int, limit_s: float, earns: Earns
+    def __init__(self, robot: LatticeRobot, router: Router, builder: StepBuilder) -> None:
+        self._robot, self._router, self._builder = robot, router, builder
+        self._lattice, self._trips = robot.lattice, TripCostCache(robot)
+
+    def problem(
+        self, arrangements: Sequence[int], start: int, limit_s: float, points: ScoringRule
     ) -> BudgetedProblem:
         budget = int(min(limit_s * TICKS_PER_SECOND, INFINITE_COST - 1))
-        return BudgetedProblem(series, start, budget, self._lattice.ticks(BEEP), earns)
+        return BudgetedProblem(arrangements, start, budget, self._lattice.ticks(BEEP), points)
 
-    def drafts(self, brief: BudgetedProblem, bound: int) -> Iterator[Draft]:
-        """Good rounds that fit. One is no worse than the most whole generations that do."""
-        blocked = self._router.cost(brief.series, brief.start) >= INFINITE_COST
-        opening = [
-            leg.real_states()
-            for leg in self._router.route(self._whole_part(brief), brief.start) or ()
-        ]
-        typical, limit_s = self._typical_moves(brief.series), brief.budget / TICKS_PER_SECOND
-        most = 0
-        for pace in PACES:
+    def candidates(self, problem: BudgetedProblem, bound: int) -> Iterator[TimedSteps]:
+        """Yield good rounds that fit the budget, until one scores `bound` or the guesses run out.
+
+        One of them is no worse than stopping after the most whole generations that fit.
+        """
+        is_blocked = self._router.cost(problem.arrangements, problem.start) >= INFINITE_COST
+        whole_legs = self._router.route(self._whole_generations(problem), problem.start) or ()
+        baseline = [leg.real_states() for leg in whole_legs]
+        move_ticks = self._average_move_ticks(problem.arrangements)
+        limit_s, best_score = problem.budget / TICKS_PER_SECOND, 0
+        for factor in MOVE_TIME_FACTORS:
             while True:
-                beam = Beam(self._fares, brief, [pace * each for each in typical])
-                attempt = beam.best(opening, detours=blocked)
-                if (draft := self._drafter.of_states(attempt.legs())).seconds <= limit_s:
+                search = BeamSearch(self._trips, problem, [factor * each for each in move_ticks])
+                route = search.best(baseline, detours=is_blocked)
+                built = self._builder.from_states(route.legs())
+                if built.seconds <= limit_s:
                     break
                 # Squaring stops are added afterwards, so leave them time and search again.
-                over = math.ceil((draft.seconds - limit_s) * TICKS_PER_SECOND)
-                brief = replace(brief, budget=attempt.cost - over)
-            most = max(most, attempt.earned)
-            yield self._polished(brief, draft) if attempt.earned == most else draft
-            has_time = attempt.cost + _MOVES_TO_SPARE * max(typical) < brief.budget
-            if most >= bound or (blocked and has_time):
+                overrun = math.ceil((built.seconds - limit_s) * TICKS_PER_SECOND)
+                problem = replace(problem, budget=route.cost - overrun)
+            best_score = max(best_score, route.score)
+            yield self._rerouted(problem, built) if route.score == best_score else built
+            has_time = route.cost + _MOVES_TO_SPARE * max(move_ticks) < problem.budget
+            if best_score >= bound or (is_blocked and has_time):
                 return
 
-    def _polished(self, brief: BudgetedProblem, draft: Draft) -> Draft:
-        """The quickest way to show the same arrangements."""
-        legs = self._router.route([brief.series[0], *draft.shown], brief.start)
-        exact = self._drafter.of_route(legs) if legs else draft
-        return min(draft, exact, key=lambda each: each.seconds)
+    def bound(self, problem: BudgetedProblem) -> int:
+        """Return a score that no round on this lattice beats, unless it parks a tower."""
+        router, arrangements = self._router, problem.arrangements
+        scores = ScoreBound(problem, partial(self._least_ticks, problem))
+        best = scores.best_score(0, problem.towers, problem.budget)
+        # If the perfect round is proven to overrun, at least one point is lost.
+        time_to_move = problem.budget - problem.generations * problem.signal_cost
+        overruns = time_to_move < router.cost(arrangements, problem.start) < INFINITE_COST
+        if overruns and router.is_exact(arrangements):
+            perfect = problem.generations * problem.points(problem.towers, problem.towers)
+            return min(best, perfect - 1)
+        return best
 
-    def bound(self, brief: BudgetedProblem) -> int:
-        """No round on this lattice earns more, unless it parks a tower where it need not."""
-        series = brief.series
-        fixed = sum(1 << cell for cell, docks in enumerate(self._lattice.docks) if not docks)
-        grab = self._lattice.ticks(GRAB)
-        fetch, carry = self._shortest_trips
-
-        def least(index: int, before: int, now: int) -> float:
-            old, new = series[index - 1 : index + 1]
-            stuck = (series[0] ^ new) & fixed
-            if now > brief.pieces - max((stuck & new).bit_count(), (stuck & ~new).bit_count()):
-                return math.inf
-            whole = before == now == brief.pieces and self._router.tries_everything((old, new))
-            if whole and (exact := self._router.least_cost(old, new)) < INFINITE_COST:
+    def _least_ticks(
+        self, problem: BudgetedProblem, generation: int, correct_before: int, correct_now: int
+    ) -> float:
+        """Return a time that a generation must take, to go from one count to the other."""
+        towers, first = problem.towers, problem.arrangements[0]
+        before, after = problem.arrangements[generation - 1 : generation + 1]
+        # A cell that cannot be grasped stays as it began, and spoils a tower if that is wrong.
+        stuck = (first ^ after) & self._cells_out_of_reach
+        if correct_now > towers - max((stuck & after).bit_count(), (stuck & ~after).bit_count()):
+            return math.inf
+        is_perfect = correct_before == correct_now == towers
+        if is_perfect and self._router.is_exact((before, after)):
+            exact = self._router.least_cost(before, after)
+            if exact < INFINITE_COST:
                 return exact
-            # Every wrong tower may happen to stand on a cell that is wanted next.
-            moves = now - (old & new).bit_count() - (brief.pieces - before)
-            return moves * carry + (moves - 1) * fetch + grab if moves > 0 else 0
+        # With luck, every tower that was wrong stands on a cell that is wanted now.
+        moves = correct_now - (before & after).bit_count() - (towers - correct_before)
+        if moves <= 0:
+            return 0
+        empty, loaded = self._quickest_trips  # it may already stand at the first tower
+        return self._lattice.ticks(GRAB) + moves * loaded + (moves - 1) * empty
 
-        most = ScoreBound(brief, least).most(0, brief.pieces, brief.budget)
-        beeps = (len(series) - 1) * brief.showing
-        overruns = brief.budget - beeps < self._router.cost(series, brief.start) < INFINITE_COST
-        if overruns and self._router.tries_everything(series):
-            return min(most, (len(series) - 1) * brief.earns(brief.pieces, brief.pieces) - 1)
-        return most
+    def _rerouted(self, problem: BudgetedProblem, built: TimedSteps) -> TimedSteps:
+        """Return the quickest known way to signal the same arrangements."""
+        legs = self._router.route([problem.arrangements[0], *built.signalled], problem.start)
+        exact = self._builder.from_legs(legs) if legs else built
+        return min(built, exact, key=lambda each: each.seconds)
 
-    def _whole_part(self, brief: BudgetedProblem) -> Sequence[int]:
-        """The longest beginning of the series that fits."""
-        fits, fails = 0, len(brief.series)
+    def _whole_generations(self, problem: BudgetedProblem) -> Sequence[int]:
+        """Return the longest beginning of the round that can be built perfectly in time."""
+        fits, fails = 0, problem.generations + 1
         while fails - fits > 1:
             middle = (fits + fails) // 2
-            cost = (
-                self._router.cost(brief.series[: middle + 1], brief.start) + middle * brief.showing
-            )
-            fits, fails = (middle, fails) if cost <= brief.budget else (fits, middle)
-        return brief.series[: fits + 1]
+            trips = self._router.cost(problem.arrangements[: middle + 1], problem.start)
+            if trips + middle * problem.signal_cost <= problem.budget:
+                fits = middle
+            else:
+                fails = middle
+        return problem.arrangements[: fits + 1]
 
-    def _typical_moves(self, series: Sequence[int]) -> list[float]:
-        """The ticks that a move takes in each change, by the generation that it builds."""
+    def _average_move_ticks(self, arrangements: Sequence[int]) -> list[float]:
+        """Return what a move takes in each generation, from generation 0, at its quickest.
+
+        A generation that is blocked, or moves nothing, is given the slowest of the others.
+        """
         known = {
-            index: cost / (before & ~after).bit_count()
-            for index, (before, after) in enumerate(pairwise(series), 1)
-            if 0 < (cost := self._router.least_cost(before, after)) < INFINITE_COST
+            generation: ticks / (before & ~after).bit_count()
+            for generation, (before, after) in enumerate(pairwise(arrangements), 1)
+            if 0 < (ticks := self._router.least_cost(before, after)) < INFINITE_COST
         }
-        usual = max(known.values(), default=2 * min(sum(self._shortest_trips), INFINITE_COST >> 20))
-        return [known.get(index, usual) for index in range(len(series))]
+        slowest = max(known.values(), default=2 * min(sum(self._quickest_trips), _LONGEST_GUESS))
+        return [known.get(generation, slowest) for generation in range(len(arrangements))]
 
     @cached_property
-    def _shortest_trips(self) -> tuple[int, int]:
-        """The quickest fetch and the quickest carry from one cell to another, with nothing near."""
-        docks, cells = self._fares.docks, self._fares.places
-        elsewhere, everywhere = cells[:, None] != cells, self._lattice.table.cells
-        just_placed = occupancy([1 << cell for cell in cells.tolist()], len(everywhere))
-        fetch, carry = (
-            self._fares.mover.costs(standing, docks, docks, elsewhere, loaded=loaded)
-            for standing, loaded in ((just_placed, False), (np.zeros_like(just_placed), True))
+    def _cells_out_of_reach(self) -> int:
+        return bit_set(cell for cell, poses in enumerate(self._robot.grasp_poses) if not poses)
+
+    @cached_property
+    def _quickest_trips(self) -> tuple[int, int]:
+        """The quickest empty trip and the quickest loaded one between two cells of a bare table."""
+        poses, cells = self._trips.poses, self._trips.cells
+        to_other_cells = cells[:, None] != cells
+        # An empty trip begins at the tower that was just set down, and must get clear of it.
+        set_down = occupancy([1 << cell for cell in cells.tolist()], len(self._robot.grasp_poses))
+        empty, loaded = (
+            self._robot.trip_costs(occupied, poses, poses, to_other_cells, loaded=holding)
+            for occupied, holding in ((set_down, False), (np.zeros_like(set_down), True))
         )
-        return int(fetch.min(initial=INFINITE_COST)), int(carry.min(initial=INFINITE_COST))
+        return int(empty.min(initial=INFINITE_COST)), int(loaded.min(initial=INFINITE_COST))

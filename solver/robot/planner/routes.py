@@ -1,4 +1,9 @@
-"""Plans whole rounds: a series of arrangements to build, with a beep after each."""
+"""Plans whole rounds: the robot builds one arrangement after another, and beeps after each.
+
+A round is a list of arrangements with equally many towers, of which the first is how the towers
+stand. A robot that drives diagonally is planned for on two lattices, and gets the better plan. On
+one it may leave towers turned, so it must keep further from them. On the other it never does.
+"""
 
 import math
 from bisect import bisect_left
@@ -7,23 +12,25 @@ from dataclasses import dataclass
 from functools import cache
 
 from solver.core.terminal import Progress, no_progress
-from solver.graph import INFINITE_COST, Router
+from solver.graph import INFINITE_COST, Router, ScoringRule
 from solver.robot.planner.diagnosis import Blocked, Diagnosis
 from solver.robot.planner.lattice import TICKS_PER_SECOND, Lattice
-from solver.robot.planner.partial_plans import PACES, Earns, PartialPlanner
-from solver.robot.planner.step_builder import Draft, StepBuilder
-from solver.robot.planner.trips import Trips
+from solver.robot.planner.partial_plans import MOVE_TIME_FACTORS, PartialPlanner
+from solver.robot.planner.step_builder import StepBuilder, TimedSteps
+from solver.robot.planner.trips import LatticeRobot
 from solver.robot.profile import Profile
 from solver.robot.steps import Pose, Step
 from solver.robot.table import Table
 
-# Measured on a modest processor, for each pose of a lattice.
-_SECONDS_TO_SEARCH = 1e-8
-_SECONDS_TO_SALVAGE = 2e-5  # one generation
+# Seconds of planning for each pose of a lattice, as measured on a modest processor.
+_SECONDS_A_SEARCH = 1e-8
+_SECONDS_A_PARTIAL_GENERATION = 2e-5
 
 
 @dataclass(frozen=True)
 class Route:
+    """A planned round."""
+
     steps: tuple[Step, ...]
     seconds: float
     signalled: tuple[int, ...]
@@ -33,134 +40,140 @@ class Route:
     full_seconds: float
     """What every generation would take with no time limit; infinity if one is blocked."""
     bound: int | None = None
-    """Where not every generation is built, the most that any plan in the model earns."""
+    """Where not every generation is built, the most that any plan in the model scores."""
 
 
-class _Driver:
-    """The searches on one lattice."""
+class _LatticePlanner:
+    """The searches on one lattice, with their caches."""
 
     def __init__(self, lattice: Lattice) -> None:
-        self.trips = Trips(lattice)
-        self.router, self.drafter = Router(self.trips), StepBuilder(self.trips)
-        self.salvage = PartialPlanner(self.trips, self.router, self.drafter)
+        self.lattice, self.robot = lattice, LatticeRobot(lattice)
+        self.router, self.builder = Router(self.robot), StepBuilder(self.robot)
+        self.partial = PartialPlanner(self.robot, self.router, self.builder)
 
-    def cost(self, series: Sequence[int], start: Pose, progress: Progress = no_progress) -> int:
-        return self.router.cost(series, self.trips.lattice.index(start), progress)
+    def seconds(
+        self, arrangements: Sequence[int], start: Pose, progress: Progress = no_progress
+    ) -> float:
+        """Return the time of the quickest round without squaring; infinity if it is blocked."""
+        ticks = self.router.cost(arrangements, self.lattice.index(start), progress)
+        beeps_s = (len(arrangements) - 1) * self.lattice.profile.hub.beep_s
+        return ticks / TICKS_PER_SECOND + beeps_s if ticks < INFINITE_COST else math.inf
 
-    def whole(self, series: Sequence[int], start: Pose) -> Draft | None:
-        legs = self.router.route(series, self.trips.lattice.index(start))
-        return None if legs is None else self.drafter.of_route(legs)
+    def can_build(self, arrangements: Sequence[int], start: Pose) -> bool:
+        return self.seconds(arrangements, start) < math.inf
+
+    def full_round(self, arrangements: Sequence[int], start: Pose) -> TimedSteps | None:
+        legs = self.router.route(arrangements, self.lattice.index(start))
+        return None if legs is None else self.builder.from_legs(legs)
 
 
 class Planner:
-    """Plans for one robot on one table. It shares its work between rounds, so keep it."""
+    """Plans for one robot on one table. It shares its work between rounds, so keep it.
+
+    A round's `start` is the robot's start spot, or one of the `starts` that are given here.
+    """
 
     def __init__(self, profile: Profile, table: Table, starts: Iterable[Pose] = ()) -> None:
         self._profile, self._table, self._starts = profile, table, list(starts)
-        self._drivers = cache(self._make_drivers)
-
-    def estimate_full(self, rounds: Iterable[Sequence[int]]) -> float:
-        """Roughly how long these rounds take to plan."""
-        listed = list(rounds)
-        drivers = self._first_drivers
-        poses = (each.router.searches(listed) * each.trips.lattice.size for each in drivers)
-        return sum(poses) * _SECONDS_TO_SEARCH
-
-    def estimate_partial(self, generations: int) -> float:
-        """The same for `salvage`, on rounds with this many generations in all."""
-        drivers = self._first_drivers
-        return sum(each.trips.lattice.size for each in drivers) * generations * _SECONDS_TO_SALVAGE
-
-    def can_build(self, series: Sequence[int], start: Pose) -> bool:
-        return any(
-            each.cost(series, start) < INFINITE_COST for each in self._drivers_for(series, start)
-        )
-
-    def seconds_from(self, series: Sequence[int], start: Pose) -> float:
-        """The time of the quickest round, without any squaring stops; infinity if it is blocked."""
-        ticks = min(each.cost(series, start) for each in self._drivers_for(series, start))
-        beeps = (len(series) - 1) * self._profile.hub.beep_s
-        return ticks / TICKS_PER_SECOND + beeps if ticks < INFINITE_COST else math.inf
+        self._planners = cache(self._make_planners)
 
     def full_round(
-        self, series: Sequence[int], start: Pose, progress: Progress = no_progress
+        self, arrangements: Sequence[int], start: Pose, progress: Progress = no_progress
     ) -> Route | None:
-        """From `series[0]`, build each later arrangement; all hold equally many towers."""
-        self._first_drivers[-1].cost(series, start, progress)
-        drivers = self._drivers_for(series, start)
-        if not (drafts := [draft for each in drivers if (draft := each.whole(series, start))]):
+        """Return the quickest round that builds every arrangement; None if one is blocked."""
+        # Nearly all the work is done, and cached, in this call on the largest lattice.
+        self._usual_planners[-1].seconds(arrangements, start, progress)
+        planners = self._planners_for(arrangements, start)
+        rounds = [built for each in planners if (built := each.full_round(arrangements, start))]
+        if not rounds:
             return None
-        best = min(drafts, key=lambda draft: round(draft.seconds, 4))
+        best = min(rounds, key=lambda built: round(built.seconds, 4))
         # Squaring stops are added to the quickest route; another might suit them better.
         squares = self._profile.sensors and not self._profile.tracks
-        proven = not squares and all(each.router.tries_everything(series) for each in drivers)
-        return Route(best.steps, best.seconds, best.shown, proven, best.seconds)
-
-    def diagnose(self, series: Sequence[int], start: Pose, limit_s: float) -> Blocked | None:
-        """What stops a round that cannot be built, unless its time runs out before that."""
-        lengths = range(2, len(series) + 1)
-        length = lengths[
-            bisect_left(lengths, True, key=lambda at: not self.can_build(series[:at], start))
-        ]
-        drivers = self._drivers_for(series, start)
-        if length > 2:
-            costs = [each.cost(series[: length - 1], start) for each in drivers]
-            if min(costs) / TICKS_PER_SECOND + (length - 2) * self._profile.hub.beep_s > limit_s:
-                return None
-        driver = next(
-            each
-            for each in reversed(drivers)
-            if length == 2 or each.cost(series[: length - 1], start) < INFINITE_COST
-        )
-        return Diagnosis(
-            driver.trips, driver.router, series[:length], driver.trips.lattice.index(start)
-        ).blocked()
+        optimal = not squares and all(each.router.is_exact(arrangements) for each in planners)
+        return Route(best.steps, best.seconds, best.signalled, optimal, best.seconds)
 
     def partial_round(
         self,
-        series: Sequence[int],
+        arrangements: Sequence[int],
         start: Pose,
         limit_s: float,
-        earns: Earns,
+        points: ScoringRule,
         progress: Progress = no_progress,
     ) -> Route:
-        """The most that is found to be earned, where the whole round overruns or is blocked."""
-        salvages = {
-            each.salvage: each.salvage.brief(
-                series, each.trips.lattice.index(start), limit_s, earns
+        """Return the best-scoring round found within a limit, where the full one cannot be had."""
+        problems = {
+            each.partial: each.partial.problem(
+                arrangements, each.lattice.index(start), limit_s, points
             )
-            for each in self._drivers_for(series, start)
+            for each in self._planners_for(arrangements, start)
         }
-        brief = next(iter(salvages.values()))
-        bound, drafts = max(each.bound(own) for each, own in salvages.items()), []
-        for draft in (one for each, own in salvages.items() for one in each.drafts(own, bound)):
-            drafts.append(draft)
-            progress(len(drafts), len(salvages) * len(PACES))
-        best = max(drafts, key=lambda draft: (brief.earned(draft.shown), -draft.seconds))
-        if best.shown == tuple(series[1:]):
-            return Route(best.steps, best.seconds, best.shown, False, best.seconds)
-        bound = max(bound, brief.earned(best.shown))
-        full_seconds = whole.seconds if (whole := self.full_round(series, start)) else math.inf
-        return Route(best.steps, best.seconds, best.shown, False, full_seconds, bound)
+        bound = max(planner.bound(problem) for planner, problem in problems.items())
+        scores: list[tuple[int, TimedSteps]] = []
+        for planner, problem in problems.items():
+            for built in planner.candidates(problem, bound):
+                scores.append((problem.score(built.signalled), built))
+                progress(len(scores), len(problems) * len(MOVE_TIME_FACTORS))
+        score, best = max(scores, key=lambda scored: (scored[0], -scored[1].seconds))
+
+        if best.signalled == tuple(arrangements[1:]):  # moving a tower aside saved the round
+            return Route(best.steps, best.seconds, best.signalled, False, best.seconds)
+        full = self.full_round(arrangements, start)
+        full_seconds = full.seconds if full else math.inf
+        return Route(
+            best.steps, best.seconds, best.signalled, False, full_seconds, max(bound, score)
+        )
+
+    def diagnose(self, arrangements: Sequence[int], start: Pose, limit_s: float) -> Blocked | None:
+        """Say what blocks a round that cannot be built; None if its time runs out before that."""
+
+        def is_blocked_by(generation: int) -> bool:
+            return not self.can_build(arrangements[: generation + 1], start)
+
+        generation = bisect_left(range(len(arrangements)), True, lo=1, key=is_blocked_by)
+        planners, built = self._planners_for(arrangements, start), arrangements[:generation]
+        if min(each.seconds(built, start) for each in planners) > limit_s:
+            return None
+        # The last lattice allows the most, so it has the most to say.
+        planner = next(each for each in reversed(planners) if each.can_build(built, start))
+        up_to_blocked, pose = arrangements[: generation + 1], planner.lattice.index(start)
+        return Diagnosis(planner.robot, planner.router, up_to_blocked, pose).blocked()
+
+    def seconds_from(self, arrangements: Sequence[int], start: Pose) -> float:
+        """Return the time of the quickest round without squaring; infinity if it is blocked."""
+        planners = self._planners_for(arrangements, start)
+        return min(each.seconds(arrangements, start) for each in planners)
+
+    def can_build(self, arrangements: Sequence[int], start: Pose) -> bool:
+        planners = self._planners_for(arrangements, start)
+        return any(each.can_build(arrangements, start) for each in planners)
+
+    def estimate_full(self, rounds: Iterable[Sequence[int]]) -> float:
+        """Guess how many seconds `full_round` will take to plan all these rounds."""
+        listed, planners = list(rounds), self._usual_planners
+        work = sum(each.router.count_searches(listed) * each.lattice.size for each in planners)
+        return work * _SECONDS_A_SEARCH
+
+    def estimate_partial(self, generations: int) -> float:
+        """Guess the same for `partial_round`, on rounds with this many generations in all."""
+        poses = sum(each.lattice.size for each in self._usual_planners)
+        return poses * generations * _SECONDS_A_PARTIAL_GENERATION
 
     @property
-    def _first_drivers(self) -> list[_Driver]:
+    def _usual_planners(self) -> list[_LatticePlanner]:
         """The safety zone has no lines, so a robot that steers by them shuns its tight lanes."""
-        return self._drivers(tight=not self._profile.tracks)
+        return self._planners(tight=not self._profile.tracks)
 
-    def _drivers_for(self, series: Sequence[int], start: Pose) -> list[_Driver]:
-        if self._profile.tracks:
-            roomy = self._first_drivers
-            if any(each.cost(series, start) < INFINITE_COST for each in roomy):
-                return roomy
-        return self._drivers(tight=True)
+    def _planners_for(self, arrangements: Sequence[int], start: Pose) -> list[_LatticePlanner]:
+        """Return the usual planners or, where those find no way, the ones with the tight lanes."""
+        usual = self._usual_planners
+        if self._profile.tracks and not any(each.can_build(arrangements, start) for each in usual):
+            return self._planners(tight=True)
+        return usual
 
-    def _make_drivers(self, *, tight: bool) -> list[_Driver]:
-        # Towers that are never turned can be passed more closely, so that may still be quicker.
-        ways = (False, True) if self._profile.drive.diagonals else (False,)
-        return [
-            _Driver(
-                Lattice(self._profile, self._table, tight=tight, turning=each, starts=self._starts)
-            )
-            for each in ways
-        ]
+    def _make_planners(self, *, tight: bool) -> list[_LatticePlanner]:
+        lattices = (
+            Lattice(self._profile, self._table, tight=tight, turning=turning, starts=self._starts)
+            for turning in ((False, True) if self._profile.drive.diagonals else (False,))
+        )
+        return list(map(_LatticePlanner, lattices))

@@ -1,49 +1,110 @@
-"""A round as steps: the graph layer's states spelt out, with any squaring and the beeps."""
+"""Turns the graph layer's states into a round's steps, with the beeps and any squaring stops."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from solver.graph import Leg, State
-from solver.robot.planner.squaring import with_squaring
-from solver.robot.planner.trips import Trips
-from solver.robot.steps import BEEP, Step
+from solver.robot.planner.trips import LatticeRobot
+from solver.robot.sections import Sensors
+from solver.robot.steps import BEEP, SQUARE, Pose, Step, tidy
+from solver.robot.table import Table
+
+_SIDE_MARGIN_MM = 10  # a sensor this near a line that runs beside it might read that line
+_SHORTEST_RUN_MM = 1  # a squaring stop must leave some of its run on either side
 
 
 @dataclass(frozen=True)
-class Draft:
-    """Steps up to a beep."""
+class TimedSteps:
+    """The steps of a round, up to one of its beeps."""
 
     steps: tuple[Step, ...] = ()
     seconds: float = 0
-    shown: tuple[int, ...] = ()
+    signalled: tuple[int, ...] = ()
     """The arrangement at each beep."""
 
 
 class StepBuilder:
-    def __init__(self, trips: Trips) -> None:
-        self._trips, self._lattice = trips, trips.lattice
+    """Builds the steps of rounds for one robot."""
+
+    def __init__(self, robot: LatticeRobot) -> None:
+        self._robot, self._lattice = robot, robot.lattice
         self._seconds = cache(self._lattice.profile.seconds)
 
-    def of_route(self, legs: Iterable[Leg]) -> Draft:
-        """Mirror images of a leg share its steps."""
-        draft = Draft()
+    def from_legs(self, legs: Iterable[Leg]) -> TimedSteps:
+        """Build from the router's legs. Steps are relative, so a leg's images share its steps."""
+        built = TimedSteps()
         for states, symmetry in legs:
-            moves = self._trips.spell(states, mirrored=self._trips.mirrors[symmetry])
-            first, last = (states[at].seen_by(symmetry.inverse) for at in (0, -1))
-            draft = self._signal(draft, moves, first, last)
-        return draft
+            steps = self._robot.steps_through(states, mirrored=self._robot.is_mirror[symmetry])
+            first, last = map(symmetry.inverse.map_state, (states[0], states[-1]))
+            built = self._add_generation(built, steps, first, last)
+        return built
 
-    def of_states(self, generations: Iterable[Sequence[State]]) -> Draft:
-        draft = Draft()
+    def from_states(self, generations: Iterable[Sequence[State]]) -> TimedSteps:
+        """Build from the real states of each generation."""
+        built = TimedSteps()
         for states in generations:
-            draft = self._signal(draft, self._trips.spell(states), states[0], states[-1])
-        return draft
+            steps = self._robot.steps_through(states)
+            built = self._add_generation(built, steps, states[0], states[-1])
+        return built
 
-    def _signal(self, draft: Draft, moves: Sequence[Step], first: State, last: State) -> Draft:
+    def _add_generation(
+        self, built: TimedSteps, steps: Sequence[Step], first: State, last: State
+    ) -> TimedSteps:
         lattice, profile = self._lattice, self._lattice.profile
         if profile.sensors and not profile.tracks:
-            moves = with_squaring(moves, lattice.pose(first.stance), profile.sensors, lattice.table)
-        steps = (*moves, BEEP)
-        seconds = sum(map(self._seconds, steps), draft.seconds)
-        return Draft(draft.steps + steps, seconds, (*draft.shown, last.standing))
+            steps = _with_squaring(steps, lattice.pose(first.pose), profile.sensors, lattice.table)
+        steps = (*steps, BEEP)
+        seconds = sum(map(self._seconds, steps), built.seconds)
+        return TimedSteps(built.steps + steps, seconds, (*built.signalled, last.occupied))
+
+
+def _with_squaring(
+    steps: Sequence[Step], start: Pose, sensors: Sensors, table: Table
+) -> list[Step]:
+    """Add stops to a generation's steps, at which the robot squares itself on a black line.
+
+    The stops are spread evenly among the runs that cross a line square on, each at the last line
+    that its run crosses. The path is unchanged.
+    """
+    candidates, pose = [], start  # the index of a run, and how far along it to stop
+    for index, step in enumerate(steps):
+        is_square_run = step.op == "straight" and pose.heading_deg % 90 == 0
+        if is_square_run and (found := list(_line_crossings(pose, step.mm, sensors, table))):
+            candidates.append((index, max(found, key=abs)))
+        pose = pose.after(step)
+
+    # Cut the candidates into equal parts, and take the middle one of each.
+    parts = min(sensors.per_generation, len(candidates))
+    stops = dict(candidates[(2 * n + 1) * len(candidates) // (2 * parts)] for n in range(parts))
+    result: list[Step] = []
+    for index, step in enumerate(steps):
+        if index in stops:
+            before, after = stops[index], tidy(step.mm - stops[index])
+            result += [Step("straight", mm=before), SQUARE, Step("straight", mm=after)]
+        else:
+            result.append(step)
+    return result
+
+
+def _line_crossings(pose: Pose, mm: float, sensors: Sensors, table: Table) -> Iterator[float]:
+    """Yield the distances along a run at which both sensors are on the near edge of a line."""
+    along = 1 if pose.heading_deg % 180 else 0  # the run's axis: 0 for x, 1 for y
+    across, sign = 1 - along, 1 if pose.heading_deg < 180 else -1
+    cell_counts = (table.cols, table.rows)
+
+    # Each sensor must stay well within a row or a column of cells.
+    for side in (-1, 1):
+        position = pose.ahead(0, side * sensors.apart_mm / 2)[across]
+        cell = round(position / table.pitch_mm)
+        is_inside = abs(position - cell * table.pitch_mm) <= table.cell_mm / 2 - _SIDE_MARGIN_MM
+        if not (0 <= cell < cell_counts[across] and is_inside):
+            return
+
+    # A line begins at the far side of each cell, and of the place just before the first cell.
+    position, on_grid = pose.ahead(sensors.ahead_mm)[along], range(cell_counts[along])
+    for cell in range(-1, len(on_grid) + 1):
+        if cell in on_grid or cell + sign in on_grid:
+            distance = tidy(sign * (cell * table.pitch_mm - position) + table.cell_mm / 2)
+            if min(0, mm) + _SHORTEST_RUN_MM <= distance <= max(0, mm) - _SHORTEST_RUN_MM:
+                yield distance

@@ -97,7 +97,7 @@ def test_both_geometries_agree_on_every_sampled_move(seed, diagonals):
     lattice, world = Lattice(robot, table, turning=diagonals), World(robot, table, 0)
     outcomes = set()
     for index, loaded in product(dice.sample(range(lattice.size), 20), (False, True)):
-        pose, moves = lattice.pose(index), list(lattice.moves(index, loaded=loaded))
+        pose, moves = lattice.pose(index), list(lattice.motions(index, loaded=loaded))
         for move, cell in product(dice.sample(moves, min(len(moves), 5)), table.cells):
             assert pose.after(move.step) == pytest.approx(lattice.pose(move.to), abs=1e-4)
             # A tower on the centre line is only ever slid onto face on.
