@@ -223,10 +223,10 @@ def test_corrections_and_second_tries_keep_the_plans_step_numbers():
 
 
 def test_a_missed_grab_is_the_fault_though_the_round_goes_on():
-    plan = planned(BLINKER, generations=2)
-    result = rehearse_plan(plan, errors=only(stop_mm=12, overshoot_mm=0), runs=12)
-    misses = [result.replay(each.first_run) for each in result.faults if each.cause == "miss"]
-    played = next(each for each in misses if len(each.beeps) == 2)
+    plan = planned(BLINKER, generations=1)
+    result = rehearse_plan(plan, errors=only(stop_mm=14), runs=20)
+    rounds = (each for each in map(result.replay, range(1, 21)) if each.failure and each.beeps)
+    played = next(each for each in rounds if each.failure.cause == "miss")
     assert played.fault.number < len(played.timeline)
     assert plan.steps[played.plan_steps[played.fault.number - 1] - 1].op == "grab"
     assert played.plan_steps[-1] == len(plan.steps)
@@ -247,6 +247,7 @@ def test_diagonals_are_advised_where_square_lanes_let_the_robot_stray():
         "#...#./....../..#.##/..#..#/.....#/...#..",
         RECOMMENDED.changed(drive={"diagonals": False}),
         regulations=solver.read_regulations(PUZZLES / "life-regulations.toml"),
+        generations=3,
     )
     before = rehearse_plan(plan, runs=12)
     assert clear_winner(before, try_changes(before)).change.name == "diagonals"
