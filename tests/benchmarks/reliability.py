@@ -1,109 +1,152 @@
-"""How many rounds are perfect in rehearsal. Nothing is timed, but it takes about twelve minutes."""
+"""How many rounds are perfect in rehearsal. Nothing is timed; it takes about four minutes."""
 
 import json
 import random
+import warnings
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from statistics import fmean
+from typing import NamedTuple
 
 import solver
 from tests.benchmarks.harness import record, table
 from tests.commands import PUZZLES, RESULTS
 
-SEED = "held out 327"
-BOARDS = 50
+SEED = "held out 20"
 
 RECOMMENDED = solver.read_profile(PUZZLES / "robot-recommended.toml")
-EV3 = RECOMMENDED.changed(
-    hub={"model": "ev3", "gyro_port": "S2"}, sensors={"left_port": "S1", "right_port": "S4"}
-)
+PACE_KEYS = "speed_mm_s", "acceleration_mm_s2", "turn_rate_deg_s", "turn_acceleration_deg_s2"
+
+
+def at_pace(*values, **drive):
+    return RECOMMENDED.changed(drive=dict(zip(PACE_KEYS, values, strict=True)) | drive)
+
+
 ROBOTS = {
     "Recommended": RECOMMENDED,
-    "Recommended, as an EV3": EV3,
-    "With one sensor": RECOMMENDED.changed(sensors={"right_port": "none"}),
+    "Recommended, as an EV3": RECOMMENDED.changed(
+        hub={"model": "ev3", "gyro_port": "S2"},
+        sensors={"left_port": "S1", "right_port": "S4"},
+        scanner={"port": "S3"},
+    ),
+    "Base kit": solver.read_profile(PUZZLES / "robot-base-kit.toml"),
     "Without diagonals": RECOMMENDED.changed(drive={"diagonals": False}),
+    "At 1.5 times the pace": at_pace(292, 1100, 249, 1125),
+    "At twice the pace": at_pace(390, 1466, 332, 1500),
+    "Reckless: 750 mm/s and 0.8 g": at_pace(750, 8000, 700, 8000, wheel_diameter_mm=88),
     "Default: blind, with jaws of 100 mm": solver.Profile(),
 }
-TRIALS = [  # a robot, its hub, the errors, and the rounds on each board
-    ("Recommended", "pybricks", "ordinary", 60),
-    ("Recommended", "pybricks", "careful", 20),
-    ("Recommended", "pybricks", "none", 1),
-    ("Recommended", "spike", "ordinary", 12),
-    ("Recommended, as an EV3", "ev3", "ordinary", 12),
-    ("With one sensor", "pybricks", "ordinary", 8),
-    ("Without diagonals", "pybricks", "ordinary", 8),
-    ("Default: blind, with jaws of 100 mm", "pybricks", "ordinary", 20),
-    ("Default: blind, with jaws of 100 mm", "pybricks", "careful", 8),
-]
-OTHER_TABLES = {
+ERRORS = {
+    "ordinary": "ordinary",
+    "careful": "careful",
+    "none": "none",
+    "±35°": solver.Imperfections(cone_deg=35),
+    "±10°": solver.Imperfections(cone_deg=10),
+}
+TABLES = {
+    "competition": solver.Regulations(),
     "6×6 cells of 250 mm": solver.read_regulations(PUZZLES / "life-regulations.toml"),
     "5×5 cells of 180 mm": solver.Regulations(cell_mm=180, start={"x_mm": -200}),
 }
 
 
-def rehearse(job):
-    plan, hub, errors, runs = job
-    return solver.rehearse_plan(plan, to=hub, errors=errors, runs=runs, seed=SEED)
+class Trial(NamedTuple):
+    robot: str
+    hub: str
+    errors: str
+    rounds: int
+    boards: int | None = 50  # None: the robot scans, and every legal board is a candidate
+    table: str = "competition"
 
 
-def corrections(rehearsals):
-    """How much longer the perfect rounds took than rounds with no errors to correct."""
-    timed = [each for each in rehearsals if each.mean_seconds]
-    exact = sum(rehearse((each.plan, each.hub, "none", 1)).mean_seconds for each in timed)
-    return f"{sum(each.mean_seconds for each in timed) / exact - 1:.1%}"
+SCANNING = [
+    Trial("Recommended", "pybricks", "±35°", 500, None),
+    Trial("Recommended", "pybricks", "±10°", 500, None),
+    Trial("Recommended", "spike", "±35°", 200, None),
+    Trial("Recommended, as an EV3", "ev3", "±35°", 200, None),
+    Trial("Base kit", "pybricks", "±35°", 500, None),
+    Trial("Base kit", "spike", "±10°", 200, None),
+]
+TOLD = [
+    Trial("Recommended", "pybricks", "ordinary", 1000, 100),
+    Trial("Recommended", "pybricks", "none", 50),
+    Trial("Recommended", "spike", "ordinary", 200),
+    Trial("Recommended, as an EV3", "ev3", "ordinary", 200),
+    Trial("Without diagonals", "pybricks", "ordinary", 150),
+    Trial("At 1.5 times the pace", "pybricks", "ordinary", 150),
+    Trial("At twice the pace", "pybricks", "ordinary", 150),
+    Trial("Reckless: 750 mm/s and 0.8 g", "pybricks", "ordinary", 150),
+    Trial("Default: blind, with jaws of 100 mm", "pybricks", "ordinary", 150),
+    Trial("Default: blind, with jaws of 100 mm", "pybricks", "careful", 150),
+]
+ELSEWHERE = [
+    Trial(robot, "pybricks", "ordinary", 100, 20, name)
+    for name in list(TABLES)[1:]
+    for robot in ("Recommended", "Without diagonals")
+]
 
 
-def cost_in_plans(plans):
-    blind = solver.plan_rounds([p.board for p in plans], robot=RECOMMENDED.changed(sensors=None))
-    longer = sum(plan.seconds for plan in plans) / sum(plan.seconds for plan in blind) - 1
-    return (
-        f"The recommended robot's plans are {longer:.1%} longer than without its sensors, since "
-        "they allow for corrections and keep off the tight outer lanes."
-    )
+@cache
+def legal_boards(name):
+    if name == "competition":
+        lines = (RESULTS / "census-5x5.jsonl").read_text(encoding="utf-8").splitlines()
+        return [json.loads(line)["board"] for line in lines]
+    return solver.enumerate_boards(solver.Search(regulations=TABLES[name]), engine="sweep").boards
 
 
-def figures(pool, plans, hub, errors, runs):
-    found = list(pool.map(rehearse, [(plan, hub, errors, runs) for plan in plans]))
-    shares = [each.perfect for each in found]
-    points = sum(each.mean_score for each in found) / sum(plan.score for plan in plans)
-    extra = corrections(found) if plans[0].robot.tracks else "–"
-    row = [runs, f"{fmean(shares):.1%}", f"{min(shares):.0%}", f"{points:.1%}", extra]
-    print(hub, errors, *row, flush=True)
+@cache
+def planned(robot, count, name):
+    boards = legal_boards(name)
+    if count is None:
+        return solver.plan_rounds(boards, robot=ROBOTS[robot], scan=True)
+    boards = random.Random(SEED).sample(boards, count)
+    return solver.plan_rounds(boards, robot=ROBOTS[robot], regulations=TABLES[name], partial=True)
+
+
+def figures(trial):
+    plans = planned(trial.robot, trial.boards, trial.table)
+    with warnings.catch_warnings(action="ignore", category=solver.InputWarning):  # of the pace
+        found = solver.rehearse_plan(
+            plans, to=trial.hub, errors=ERRORS[trial.errors], runs=trial.rounds, seed=SEED
+        )
+    played = found.plans[: trial.rounds]
+    points = found.mean_score / fmean(plan.score for plan in played)
+    row = [trial.rounds, f"{found.perfect:.1%}", f"{points:.1%}"]
+    # Where many rounds fail, the perfect ones are the short ones, and their time would mislead.
+    row.append(f"{found.mean_seconds:.0f}" if found.perfect >= 0.9 else "–")
+    row.append(f"{fmean(plan.seconds for plan in played):.0f}")
+    if trial.boards is None:
+        for cause in "misread", "unsure":
+            row.append(sum(each.rounds for each in found.faults if each.cause == cause))
+    print(*trial[:3], *row, flush=True)
     return row
 
 
-def on_other_tables(pool):
-    for name, regulations in OTHER_TABLES.items():
-        census = solver.enumerate_boards(solver.Search(regulations=regulations), engine="sweep")
-        boards = random.Random(SEED).sample(census.boards, BOARDS)
-        for robot in "Recommended", "Without diagonals":
-            plans = solver.plan_rounds(
-                boards, robot=ROBOTS[robot], regulations=regulations, partial=True
-            )
-            yield [name, robot, *figures(pool, plans, "pybricks", "ordinary", 8)]
-
-
 def main():
-    census = (RESULTS / "census-5x5.jsonl").read_text(encoding="utf-8").splitlines()
-    boards = [json.loads(line)["board"] for line in random.Random(SEED).sample(census, BOARDS)]
-    plans = {name: solver.plan_rounds(boards, robot=robot) for name, robot in ROBOTS.items()}
+    trials = SCANNING + TOLD + ELSEWHERE
     with ProcessPoolExecutor() as pool:
-        rows = [
-            [name, hub, errors, *figures(pool, plans[name], hub, errors, runs)]
-            for name, hub, errors, runs in TRIALS
-        ]
-        others = list(on_other_tables(pool))
-    header = ["Rounds a board", "Perfect", "Worst board", "Of the points", "Time for corrections"]
+        rows = dict(zip(trials, pool.map(figures, trials), strict=True))
+    header = ["Rounds", "Perfect", "Of the points", "A perfect round (s)", "Planned (s)"]
     record(
         "reliability",
         "Perfect rounds in rehearsal",
-        f"The exported programs on simulated hubs, over {BOARDS} random legal boards. Neither the "
-        "boards nor the seed were used to tune the navigator. The errors are assumptions. "
-        "The time for corrections is what perfect rounds took beyond a round without errors.",
-        table(["Robot", "Hub", "Errors", *header], rows),
-        cost_in_plans(plans["Recommended"]),
+        "The exported programs on simulated hubs. Neither the seed nor its choice of boards was "
+        "used to tune them. The errors are assumptions, and no physical robot was measured.",
+        "## Finding the board",
+        "With ordinary errors. All 646 boards are candidates, and each round is on another of them.",
+        table(
+            ["Robot", "Hub", "Cone", *header, "Wrong board", "Unsure"],
+            [[*trial[:3], *rows[trial]] for trial in SCANNING],
+        ),
+        "## Told the board",
+        "On 50 random legal boards, or 100 for the first row.",
+        table(["Robot", "Hub", "Errors", *header], [[*trial[:3], *rows[trial]] for trial in TOLD]),
         "## On other tables",
-        "Under Pybricks, with ordinary errors, and planned with `--partial`.",
-        table(["Table", "Robot", *header], others),
+        "On 20 random legal boards, planned with `--partial`; under Pybricks, with ordinary errors.",
+        table(
+            ["Table", "Robot", *header],
+            [[trial.table, trial.robot, *rows[trial]] for trial in ELSEWHERE],
+        ),
     )
 
 

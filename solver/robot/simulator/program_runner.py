@@ -54,9 +54,6 @@ def describe_run(
     }
 
 
-facts_of = describe_run
-
-
 class ProgramRunner:
     """Runs one program under the firmware that it was written for, as `describe_run` says."""
 

@@ -70,16 +70,16 @@ def leading_run(rehearsal: Rehearsal) -> int | None:
 
 
 def describe_frequency(rehearsal: Rehearsal, failure: Failure | None) -> str:
-    """Say how common a watched round's fate is."""
+    """Say how many of the rounds went like one that had this failure, or had none."""
     rounds = plural(rehearsal.runs, "round")
     if failure is None:
         return f"Perfect, as in {round(rehearsal.perfect * rehearsal.runs)} of {rounds}."
     total = dict(rounds_by_cause(rehearsal))[failure.cause]
-    text = f"In {total} of {rounds}, the first thing to go wrong is that {REASONS[failure.cause]}"
+    text = f"{total} of {rounds} failed in this way"
     alike = next(each for each in rehearsal.faults if each[:3] == failure)
     if alike.rounds == total or len(rehearsal.plans) > 1:
         return f"{text}."
-    return f"{text}; in {alike.rounds} of them it happens {_place(alike)}, as here."
+    return f"{text}; {alike.rounds} of them here, {_place(alike)}."
 
 
 def _summary(rehearsal: Rehearsal) -> Iterator[str]:
@@ -172,8 +172,8 @@ def _planned_seconds(rehearsal: Rehearsal) -> float:
 
 
 def _percent(share: float) -> str:
-    """Round down, so that 100% means every round."""
-    return f"{math.floor(round(1000 * share, 6)) / 10:g}%"
+    """Round to a tenth, but never up to 100%, which means every round."""
+    return f"{min(round(100 * share, 1), 100 if share == 1 else 99.9):g}%"
 
 
 def _wilson_interval(share: float, runs: int) -> tuple[float, float]:

@@ -113,8 +113,10 @@ class Rehearser:
         return scanned, self._ending(played, 0)
 
     def _failure(self, played: RunResult, observed: Sequence[Board]) -> tuple[int, Failure] | None:
-        """Return the first failure, with its moment's number. A missed grab is blamed for all
-        that follows it."""
+        """Return the first failure's moment, from 1, and the failure.
+
+        A missed grab is to blame for whatever goes wrong after it.
+        """
         generation, missed = 1, None
         for number, moment in enumerate(played.timeline, 1):
             if moment.step.op == "grab":

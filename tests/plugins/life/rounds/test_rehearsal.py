@@ -238,8 +238,7 @@ def test_the_round_to_watch_has_the_commonest_cause_even_if_another_place_is_com
     result = replace(result, runs=10, faults=tuple(rehearsal.FailureGroup(*f) for f in faults))
     assert leading_run(result) == 7
     remark = describe_frequency(result, Failure(*faults[1][:3]))
-    assert "In 4 of 10 rounds" in remark
-    assert "in 2 of them it happens in generation 2 at (1,1)" in remark
+    assert remark == "4 of 10 rounds failed in this way; 2 of them here, in generation 2 at (1,1)."
 
 
 def test_diagonals_are_advised_where_square_lanes_let_the_robot_stray():
