@@ -16,7 +16,7 @@ class Ring:
     cheaper, and pay only 1 for each tower that they pass.
     """
 
-    start, starts = 0, (0,)
+    start, starts = 0, (0, 4)
 
     def __init__(self, size, *, symmetric=True, turning=False, unreachable=()):
         self.size, self.priced, ways = size, 0, 1 + turning
@@ -75,9 +75,9 @@ def trips(ring, occupied, turned, pose, target):
                 yield ring.cost(occupied, pose, grasp), state
 
 
-def cheapest(ring, series):
+def cheapest(ring, series, start=0):
     """Dijkstra over whole states."""
-    heap, seen = [(0, 1, (series[0], 0, ring.start))], set()
+    heap, seen = [(0, 1, (series[0], 0, start))], set()
     while heap:
         total, index, state = heapq.heappop(heap)
         if index == len(series):

@@ -26,6 +26,8 @@ from solver.robot.table import Table
 _SECONDS_A_SEARCH = 1e-8
 _SECONDS_A_PARTIAL_GENERATION = 2e-5
 
+_ROUNDING_S = 1e-3  # more than is lost by rounding each of a round's steps to whole ticks
+
 
 @dataclass(frozen=True)
 class Route:
@@ -84,12 +86,15 @@ class Planner:
         # Nearly all the work is done, and cached, in this call on the largest lattice.
         self._usual_planners[-1].seconds(arrangements, start, progress)
         planners = self._planners_for(arrangements, start)
-        rounds = [built for each in planners if (built := each.full_round(arrangements, start))]
+        # Squaring stops are added to the quickest route; another might suit them better.
+        squares = self._profile.sensors and not self._profile.tracks
+        # Without them, a lattice's time is known before its route is, so the slower is not routed.
+        to_beat = math.inf if squares else self.seconds_from(arrangements, start) + _ROUNDING_S
+        contenders = [each for each in planners if each.seconds(arrangements, start) <= to_beat]
+        rounds = [built for each in contenders if (built := each.full_round(arrangements, start))]
         if not rounds:
             return None
         best = min(rounds, key=lambda built: round(built.seconds, 4))
-        # Squaring stops are added to the quickest route; another might suit them better.
-        squares = self._profile.sensors and not self._profile.tracks
         optimal = not squares and all(each.router.is_exact(arrangements) for each in planners)
         return Route(best.steps, best.seconds, best.signalled, optimal, best.seconds)
 

@@ -4,7 +4,7 @@ import cmath
 import heapq
 import math
 from functools import cache
-from itertools import count, product
+from itertools import count, pairwise, product
 
 from solver.robot.simulator.world import BadStepError, Tower, World
 from solver.robot.steps import BEEP, GRAB, RELEASE, Pose, Step
@@ -65,36 +65,45 @@ def exhaustive_seconds(robot, table, series, *, turning=False, outer_lanes=()):
     """With `turning`, towers are also served on diagonals, and so count as discs."""
     degrees = 45 if robot.drive.diagonals else 90
     points = stops(robot, table, degrees, 45 if turning else 90, outer_lanes)
-    world, order = World(robot, table, 0), count()
+    world, order, seconds_of = World(robot, table, 0), count(), cache(robot.seconds)
     used = [cell for cell in table.cells if any(each >> cell & 1 for each in series)]
 
     @cache
     def moves_from(pose, loaded):
-        here, heading = pose[:2], pose.heading_deg
-        ends = {
-            Step("turn", deg=turn): Pose(*here, (heading + turn) % 360)
-            for turn in range(degrees - 360, 360, degrees)
-            if turn and (heading + turn) % 360 in points[here]
+        """Each step's time, its end, and the cells in its way, which are those of its parts."""
+        moves = []
+        for chain in chains_from(pose):
+            at, in_the_way, mm, deg = pose, 0, 0, 0
+            for part, end in chain:
+                if (cells := sweep(at, part, loaded)) is None:
+                    break
+                at, in_the_way, mm, deg = end, in_the_way | cells, mm + part.mm, deg + part.deg
+                if end.heading_deg in points[end[:2]]:
+                    moves.append((seconds_of(Step(part.op, mm, deg)), end, in_the_way))
+        return moves
+
+    @cache
+    def chains_from(pose):
+        """Right, left, forward and back: each shortest step in turn, and where it ends."""
+        here, heading, chains = pose[:2], pose.heading_deg, []
+        for turn in (degrees, -degrees):
+            headings = [(heading + turn * parts) % 360 for parts in range(1, 360 // degrees)]
+            chains.append([(Step("turn", deg=turn), Pose(*here, each)) for each in headings])
+        origin, facing = complex(*here), cmath.rect(1, math.radians(heading))
+        lane = {
+            offset.real: Pose(*point, heading)
+            for point, headings in points.items()
+            if heading in headings
+            and abs((offset := (complex(*point) - origin) / facing).imag) < 0.01
         }
-        for point, headings in points.items():
-            offset = (complex(*point) - complex(*here)) / cmath.rect(1, math.radians(heading))
-            if point != here and abs(offset.imag) < 0.01 and heading in headings:
-                ends[Step("straight", mm=offset.real)] = Pose(*point, heading)
-        swept = {step: sweep(pose, step, loaded) for step in ends}
-        return [
-            (robot.seconds(step), ends[step], cells)
-            for step, cells in swept.items()
-            if cells is not None
-        ]
+        for way in (1, -1):
+            distances = pairwise([0, *sorted((mm for mm in lane if way * mm > 0), key=abs)])
+            chains.append([(Step("straight", mm=round(b - a, 6)), lane[b]) for a, b in distances])
+        return chains
 
     @cache
     def sweep(pose, step, loaded):
         """The cells in a move's way; None if a wall is, or it leaves the room."""
-        if abs(step.deg) > degrees:
-            part = Step("turn", deg=degrees if step.deg > 0 else -degrees)
-            rest = Step("turn", deg=step.deg - part.deg)
-            parts = sweep(pose, part, loaded), sweep(pose.after(part), rest, loaded)
-            return None if None in parts else parts[0] | parts[1]
         if not replayer_allows(world, pose, step, loaded, None):
             return None
         allows = misses_disc if turning or (step.mm and pose.heading_deg % 90) else replayer_allows

@@ -2,17 +2,19 @@
 
 import math
 import random
+from functools import reduce
 from itertools import product
 
 import pytest
 
 from solver.robot.planner.diagnosis import Blocked
+from solver.robot.planner.dijkstra import Dijkstra
 from solver.robot.planner.lattice import Lattice
 from solver.robot.planner.routes import Planner
 from solver.robot.profile import Profile
 from solver.robot.sections import Body, Drive, Gripper
 from solver.robot.simulator.world import World, simulate
-from solver.robot.steps import SQUARE
+from solver.robot.steps import SQUARE, Pose
 from solver.robot.table import Table
 from tests.robot.planner.exhaustive import exhaustive_seconds, replayer_allows
 from tests.robot.samples import cells, random_robot
@@ -141,6 +143,18 @@ def test_cells_beyond_the_first_machine_word_are_obstacles_too():
     route = plan(Profile(), table, series)
     run = simulate(Profile(), table, series[0], route.steps)
     assert (run.fault, run.signals[0].cells) == (None, series[1])
+
+
+def test_a_way_between_two_poses_goes_round_towers_and_needs_both_on_the_lattice():
+    robot, table, goal = Profile(), Table(3, 3), Pose(440, 0, 0)
+    search = Dijkstra(Lattice(robot, table), loaded=False)
+    assert list(map(str, search.way(robot.start.pose, goal, 0))) == ["forward 660 mm"]
+    run = simulate(
+        robot, table, cells("#"), steps := search.way(robot.start.pose, goal, cells("#"))
+    )
+    assert (run.fault, reduce(Pose.after, steps, robot.start.pose)) == (None, goal)
+    assert search.way(robot.start.pose, goal, cells("..#")) is None
+    assert search.way(robot.start.pose, Pose(441, 0, 0), 0) is None
 
 
 def test_a_tower_that_was_just_set_down_is_grabbed_where_it_stands():
