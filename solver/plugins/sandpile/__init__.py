@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from solver.plugins.sandpile import reports
     from solver.plugins.sandpile.graphs import reports as graph_reports
 
-    Puzzle = reports.Puzzle | graph_reports.Puzzle
-    Report = reports.Report | graph_reports.Report
+    Puzzle = reports.GridPuzzle | graph_reports.GraphPuzzle
+    Report = reports.GridReport | graph_reports.GraphReport
 
 
 PLUGIN: Plugin[Puzzle, Report] = Plugin(

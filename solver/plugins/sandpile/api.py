@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from solver.core.errors import InputError, quoted
 from solver.core.short_repr import short_repr
-from solver.plugins.sandpile import engine, frames, grids, group
+from solver.plugins.sandpile import arrays, engine, group, steps
 
 Grid = TypeVar("Grid")
 Rows = Sequence[Sequence[int]]
@@ -55,7 +55,7 @@ def stabilise(
     >>> stabilise([[4, 5], [2, 3]])
     Sandpile(grid=[[2, 3], [0, 1]], topplings=4, lost=8, odometer=None)
     """
-    return _like(grid, engine.stabilise(grids.checked(grid, shape), with_odometer=odometer))
+    return _like(grid, engine.stabilise(arrays.as_grid(grid, shape), with_odometer=odometer))
 
 
 @overload
@@ -64,7 +64,9 @@ def sandpile_sum(first: NDArray[Any], second: AnyGrid) -> Sandpile[NDArray[Any]]
 def sandpile_sum(first: Rows, second: AnyGrid) -> Sandpile[list[list[int]]]: ...
 def sandpile_sum(first: AnyGrid, second: AnyGrid) -> Sandpile[Any]:
     """Add two grids cell by cell, and topple. The result has the form of the first."""
-    return _like(first, engine.stabilise(grids.added(grids.checked(first), grids.checked(second))))
+    return _like(
+        first, engine.stabilise(arrays.add_grids(arrays.as_grid(first), arrays.as_grid(second)))
+    )
 
 
 @overload
@@ -73,7 +75,7 @@ def sandpile_steps(grid: NDArray[Any]) -> Iterator[NDArray[Any]]: ...
 def sandpile_steps(grid: Rows) -> Iterator[list[list[int]]]: ...
 def sandpile_steps(grid: AnyGrid) -> Iterator[Any]:
     """The grid, and then each step in which every cell topples as often as its grains allow."""
-    return (_in_form_of(grid, step) for step in frames.steps(grids.checked(grid).copy()))
+    return (_in_form_of(grid, step) for step in steps.all_steps(arrays.as_grid(grid).copy()))
 
 
 def sandpile_pile(grains: int) -> Sandpile[NDArray[np.int64]]:
@@ -94,7 +96,7 @@ def sandpile_order(rows: int, cols: int) -> int:
 
 def is_recurrent(grid: AnyGrid) -> bool:
     """Whether a pile belongs to the sandpile group. An unstable one does not."""
-    return group.is_recurrent(grids.checked(grid))
+    return group.is_recurrent(arrays.as_grid(grid))
 
 
 def _size(rows: int, cols: int) -> tuple[int, int]:
@@ -107,7 +109,7 @@ def _at_least(least: int, value: object, name: str) -> int:
     return int(value)
 
 
-def _like(model: Any, stable: engine.Stable) -> Sandpile[Any]:
+def _like(model: Any, stable: engine.GridResult) -> Sandpile[Any]:
     odometer = None if stable.odometer is None else _in_form_of(model, stable.odometer)
     pile = Sandpile(_in_form_of(model, stable.grid), stable.topplings, stable.lost, odometer)
     vars(pile)["_shape"] = stable.grid.shape  # for the picture of a flat list
@@ -116,7 +118,7 @@ def _like(model: Any, stable: engine.Stable) -> Sandpile[Any]:
 
 def _in_form_of(model: Any, grid: NDArray[Any]) -> Any:
     if isinstance(model, np.ndarray):
-        return _frozen(grid.reshape(model.shape), grids.type_for(grid, model.dtype))
+        return _frozen(grid.reshape(model.shape), arrays.dtype_for(grid, model.dtype))
     return grid.reshape(np.shape(model)).tolist()
 
 

@@ -1,7 +1,7 @@
 """The memory layout for toppling: two flat arrays, one for each colour of a checkerboard.
 
-Lay the grid out row after row, in a frame of *walls*, at an odd number of places a row. Even
-places are then red and odd ones black, and every neighbour of a cell has the other colour. With
+Lay the grid out row after row, in a frame of *walls*, at an odd number of slots a row. Even
+slots are then red and odd ones black, and every neighbour of a cell has the other colour. With
 `reach` half a row, cell `k` of colour `c` has its neighbours at
 
     j - reach - 1,  j - 1,  j,  j + reach        where j = k + c
@@ -12,7 +12,8 @@ in the other array. A whole colour topples in one loop with no branches, and no 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from solver.plugins.sandpile.fold import Array, Fold
+from solver.plugins.sandpile.arrays import Array
+from solver.plugins.sandpile.fold import Fold
 
 _CACHE_LINE = 64
 _VECTOR_STEP = 256  # cells in one pass of an unrolled vector loop
@@ -50,18 +51,18 @@ class Checkerboard:
 
     def split(self, grid: Array) -> Array:
         """The grid in this layout, with zeros in the walls."""
-        places = np.zeros((self._length, 2), grid.dtype)
-        self._grid_in(places)[:] = grid
+        slots = np.zeros((self._length, 2), grid.dtype)
+        self._grid_in(slots)[:] = grid
         colours = self.zeros(grid.dtype)
-        colours[:] = places.T
+        colours[:] = slots.T
         return colours
 
     def join(self, colours: Array) -> Array:
         """The inverse of `split`."""
         return self._grid_in(np.stack(tuple(colours), axis=1))
 
-    def _grid_in(self, places: Array) -> Array:
-        flat = places[self.start :].reshape(-1)[: self.rows * self._stride]
+    def _grid_in(self, slots: Array) -> Array:
+        flat = slots[self.start :].reshape(-1)[: self.rows * self._stride]
         return flat.reshape(self.rows, self._stride)[:, : self.cols]
 
     def _ghosts(self, fold: Fold) -> tuple[Array, Array]:
@@ -76,8 +77,8 @@ class Checkerboard:
             sources.append(rows * self._stride + fold.cols.ghost_source)
         return self._index(np.concatenate(ghosts)), self._index(np.concatenate(sources))
 
-    def _index(self, places: Array) -> Array:
-        index: Array = places % 2 * self._length + self.start + places // 2
+    def _index(self, slots: Array) -> Array:
+        index: Array = slots % 2 * self._length + self.start + slots // 2
         return index
 
 

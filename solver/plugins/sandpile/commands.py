@@ -101,9 +101,9 @@ def identity(
     from solver.plugins.sandpile.graphs import reports as graph_reports
 
     def work(request: Request) -> Answer[Any]:
-        if isinstance(ground := _ground(size, options), tuple):
-            return reports.identity(*ground, request)
-        return graph_reports.identity(ground, request)
+        if isinstance(domain := _size_or_graph(size, options), tuple):
+            return reports.identity(*domain, request)
+        return graph_reports.identity(domain, request)
 
     _run(work, as_json, output, picture)
 
@@ -127,9 +127,9 @@ def add(
 
     def work(request: Request) -> Answer[Any]:
         match [read_puzzle(source, options) for source in sources]:
-            case reports.Puzzle() as grid, reports.Puzzle() as other_grid:
+            case reports.GridPuzzle() as grid, reports.GridPuzzle() as other_grid:
                 return reports.add(grid, other_grid, request)
-            case graph_reports.Puzzle() as graph, graph_reports.Puzzle() as other_graph:
+            case graph_reports.GraphPuzzle() as graph, graph_reports.GraphPuzzle() as other_graph:
                 return graph_reports.add(graph, other_graph, request)
         raise InputError("one file is a grid and the other a graph, so they cannot be added")
 
@@ -167,10 +167,10 @@ def order(
 
     with writing(output, TEXT) as put:
         with progress_bar("sandpile") as progress:
-            if isinstance(ground := _ground(size, options), tuple):
-                count = group.order(*ground, progress=progress)
+            if isinstance(domain := _size_or_graph(size, options), tuple):
+                count = group.order(*domain, progress=progress)
             else:
-                count = graph_group.order(ground, progress)
+                count = graph_group.order(domain, progress)
         put(json_line(envelope("sandpile", {"order": count})) if as_json else f"{count}\n")
 
 
@@ -186,7 +186,7 @@ def _run(
     run(PLUGIN, work, as_json=as_json, output=output, picture=picture, formats=formats)
 
 
-def _ground(text: str, options: Mapping[str, str]) -> "tuple[int, int] | Network":
+def _size_or_graph(text: str, options: Mapping[str, str]) -> "tuple[int, int] | Network":
     """A grid's size or, failing that, the graph in a file."""
     from solver.plugins.sandpile.graphs.files import read_graph
 

@@ -15,8 +15,9 @@ import numpy as np
 
 from solver.core.limits import MAX_GRID_CELLS, MAX_PILE_GRAINS, check_limit
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.sandpile.fold import Array, Axis, Fold, exact_sum
-from solver.plugins.sandpile.settle import settle
+from solver.plugins.sandpile.arrays import Array, exact_sum
+from solver.plugins.sandpile.fold import Axis, Fold
+from solver.plugins.sandpile.least_action import exact_odometer
 from solver.plugins.sandpile.toppling import Toppler
 
 # A digit's heights are below 2**34, so on a side of 2**12 its odometer is below 2**55.
@@ -25,7 +26,7 @@ _TYPICAL_SECONDS = 5e-10  # for each cell and each column of a grid
 
 
 @dataclass(frozen=True)
-class Stable:
+class GridResult:
     """A stable grid of bytes, and what it took to get there."""
 
     grid: Array
@@ -36,7 +37,7 @@ class Stable:
 
 def stabilise(
     grid: Array, *, with_odometer: bool = False, progress: Progress = no_progress
-) -> Stable:
+) -> GridResult:
     """Topple a grid of non-negative integers: NumPy's, or Python's in an array of objects."""
     window = _window(grid)
     within_window = window and _stabilise_window(grid, window, with_odometer, progress)
@@ -45,7 +46,7 @@ def stabilise(
 
 def _stabilise_window(
     grid: Array, window: tuple[slice, slice], with_odometer: bool, progress: Progress
-) -> Stable | None:
+) -> GridResult | None:
     """The result from the window alone, or None if any grain crosses from it into the rest."""
     part = _stabilise_all(grid[window], True, progress)
     assert part.odometer is not None
@@ -56,7 +57,7 @@ def _stabilise_window(
         return None
     stable = (grid & 3).astype(np.uint8)
     stable[window] = part.grid
-    return Stable(stable, part.topplings, part.lost, odometer if with_odometer else None)
+    return GridResult(stable, part.topplings, part.lost, odometer if with_odometer else None)
 
 
 def _window(grid: Array) -> tuple[slice, slice] | None:
@@ -74,17 +75,17 @@ def _window(grid: Array) -> tuple[slice, slice] | None:
     return (rows, cols) if 2 * grid[rows, cols].size <= grid.size else None
 
 
-def _stabilise_all(grid: Array, with_odometer: bool, progress: Progress) -> Stable:
+def _stabilise_all(grid: Array, with_odometer: bool, progress: Progress) -> GridResult:
     if grid.shape[1] > grid.shape[0]:
         turned = _stabilise_all(grid.T, with_odometer, progress)
         turned_odometer = None if turned.odometer is None else turned.odometer.T
-        return Stable(turned.grid.T, turned.topplings, turned.lost, turned_odometer)
+        return GridResult(turned.grid.T, turned.topplings, turned.lost, turned_odometer)
 
     fold = Fold.of(grid)
     start = fold.fold(grid)
     digits = max(1, -(-int(start.max()).bit_length() // _DIGIT_BITS))
-    meter = _Meter(fold, digits, progress)
-    toppler = Toppler(on_burst=meter.tick)
+    estimate = _ProgressEstimate(fold, digits, progress)
+    toppler = Toppler(on_burst=estimate.tick)
     stable = np.zeros(fold.shape, np.uint8)
     topplings = 0
     odometer = np.zeros(fold.shape, object) if with_odometer and digits > 1 else None
@@ -93,18 +94,18 @@ def _stabilise_all(grid: Array, with_odometer: bool, progress: Progress) -> Stab
         heights = (stable.astype(np.int64, order="C") << _DIGIT_BITS) + digit.astype(np.int64)
         if heights.max() <= np.iinfo(np.int8).max:
             heights = heights.astype(np.int8)
-        counts = settle(heights, fold, toppler)
+        counts = exact_odometer(heights, fold, toppler)
         stable = fold.toppled(heights, counts).astype(np.uint8)
         topplings = (topplings << _DIGIT_BITS) + fold.total(counts)
         if with_odometer:
             odometer = counts if odometer is None else (odometer << _DIGIT_BITS) + counts
-        meter.finish_digit()
+        estimate.finish_digit()
     lost = fold.total(start) - fold.total(stable)
     whole_odometer = None if odometer is None else fold.unfold(odometer)
-    return Stable(fold.unfold(stable), topplings, lost, whole_odometer)
+    return GridResult(fold.unfold(stable), topplings, lost, whole_odometer)
 
 
-def pile(grains: int, *, progress: Progress = no_progress) -> Stable:
+def pile(grains: int, *, progress: Progress = no_progress) -> GridResult:
     """One pile on an unbounded grid, cropped to its grains."""
     check_limit(grains, MAX_PILE_GRAINS, "grains in one pile")
     reach = int(0.368 * math.sqrt(grains)) + 3  # large piles reach about 0.364 times the root
@@ -112,7 +113,7 @@ def pile(grains: int, *, progress: Progress = no_progress) -> Stable:
         reach += reach // 8 + 1
     margin = min(np.flatnonzero(result.grid.any(axis=0)), default=reach)
     kept = slice(margin, 2 * reach + 1 - margin)
-    return Stable(result.grid[kept, kept], result.topplings, 0, None)
+    return GridResult(result.grid[kept, kept], result.topplings, 0, None)
 
 
 def heap(grains: int, side: int) -> Array:
@@ -129,12 +130,12 @@ def identity(rows: int, cols: int, *, progress: Progress = no_progress) -> Array
         return identity(cols, rows, progress=progress).T
     fold = Fold(Axis(rows, mirrored=True), Axis(cols, mirrored=True))
     empty = np.broadcast_to(np.int64(0), fold.shape)
-    toppler = Toppler(on_burst=_Meter(fold, 1, progress).tick)
-    odometer = settle(empty, fold, toppler, recurrent=True)
+    toppler = Toppler(on_burst=_ProgressEstimate(fold, 1, progress).tick)
+    odometer = exact_odometer(empty, fold, toppler, recurrent=True)
     return fold.unfold(fold.toppled(empty, odometer).astype(np.uint8))
 
 
-class _Meter:
+class _ProgressEstimate:
     """Progress. The work in one digit is unknown until it ends, so a typical time stands in."""
 
     def __init__(self, fold: Fold, digits: int, progress: Progress) -> None:

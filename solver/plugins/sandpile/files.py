@@ -16,15 +16,15 @@ from solver.core.reading.documents import Fields, as_integer, read_json
 from solver.core.reading.numbers import parse_size
 from solver.core.reading.source import Source
 from solver.core.reading.tables import Integers, read_integers, write_table
-from solver.plugins.sandpile import grids
-from solver.plugins.sandpile.fold import Array
-from solver.plugins.sandpile.recognition import is_keyed, is_npy
+from solver.plugins.sandpile import arrays
+from solver.plugins.sandpile.arrays import Array
+from solver.plugins.sandpile.recognition import is_json_object, is_npy
 
 Shape = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Form:
+class FileStyle:
     """How a file spelt its grid: a table style of the core, `keyed`, `digits` or `npy`."""
 
     style: str = "spaces"
@@ -32,16 +32,16 @@ class Form:
     dtype: str = "int64"
 
 
-def read_grid(source: Source, shape: Shape | None = None) -> tuple[Array, Form]:
+def read_grid(source: Source, shape: Shape | None = None) -> tuple[Array, FileStyle]:
     with error_location(source.name):
         if is_npy(source):
             return _read_npy(source, shape)
-        if is_keyed(source):
-            return _read_keyed(source, shape), Form("keyed")
+        if is_json_object(source):
+            return _read_json_object(source, shape), FileStyle("keyed")
         return _read_table(source, shape)
 
 
-def write_grids(answers: Sequence[Array], form: Form) -> bytes | Iterable[str]:
+def write_grids(answers: Sequence[Array], form: FileStyle) -> bytes | Iterable[str]:
     """One grid or several: with blank lines between them, or as the layers of one array."""
     if form.layout:
         answers = [grid.reshape(form.layout) for grid in answers]
@@ -50,24 +50,24 @@ def write_grids(answers: Sequence[Array], form: Form) -> bytes | Iterable[str]:
     return ("\n" * bool(i) + _text(grid, form.style) for i, grid in enumerate(answers))
 
 
-def _read_table(source: Source, shape: Shape | None) -> tuple[Array, Form]:
+def _read_table(source: Source, shape: Shape | None) -> tuple[Array, FileStyle]:
     table = read_integers(source)
-    grid = grids.from_integers(table.rows)
+    grid = arrays.from_integers(table.rows)
     if grid.min() < 0:
         row, col = np.argwhere(grid < 0)[0]
         cause = f"{quoted(grid[row, col])} is negative; a cell holds 0 grains or more"
         raise source.error(cause, table.lines[row])
     if (digits := _digit_rows(source, table, shape)) is not None:
-        return digits, Form("digits")
+        return digits, FileStyle("digits")
     if shape:
-        return grids.reshaped(grid, shape), Form(table.style, grid.shape)
+        return arrays.reshaped(grid, shape), FileStyle(table.style, grid.shape)
     if table.style == "flat" and grid.size > 1:
         if "," in source.text:
             raise _needs_shape(grid.size)
         advice = f"{argument('shape', 'ROWSxCOLS')} cuts it up"
         warn(f"took the list for one row; {advice}", file=source.name)
-        return grid, Form("octave")
-    return grid, Form(table.style)
+        return grid, FileStyle("octave")
+    return grid, FileStyle(table.style)
 
 
 def _digit_rows(source: Source, table: Integers, shape: Shape | None) -> Array | None:
@@ -101,12 +101,12 @@ def _needs_shape(count: int) -> InputError:
     )
 
 
-def _read_keyed(source: Source, shape: Shape | None) -> Array:
+def _read_json_object(source: Source, shape: Shape | None) -> Array:
     fields = Fields(read_json(source), source, ["shape", "values"])
     own_shape = fields.get("shape", _as_shape, shape)
     if shape not in (None, own_shape):
         raise fields.error("shape", f"it differs from {argument('shape')}; leave the option out")
-    return fields.get("values", lambda values: grids.checked(_as_integers(values), own_shape))
+    return fields.get("values", lambda values: arrays.as_grid(_as_integers(values), own_shape))
 
 
 def _as_shape(value: object) -> Shape:
@@ -123,7 +123,7 @@ def _as_integers(value: object) -> object:
     return as_integer(value)
 
 
-def _read_npy(source: Source, shape: Shape | None) -> tuple[Array, Form]:
+def _read_npy(source: Source, shape: Shape | None) -> tuple[Array, FileStyle]:
     # The header is read apart, so that a false size is refused before memory is set aside for it.
     stream, npy = io.BytesIO(source.data), np.lib.format
     try:
@@ -145,11 +145,11 @@ def _read_npy(source: Source, shape: Shape | None) -> tuple[Array, Form]:
         raise InputError("more data follows the array; save one array in a file")
     if array.ndim == 1 and size and not shape:
         raise _needs_shape(size)
-    return grids.checked(array, shape), Form("npy", layout, dtype.str)
+    return arrays.as_grid(array, shape), FileStyle("npy", layout, dtype.str)
 
 
 def _npy(values: Array, wanted: str) -> bytes:
-    dtype = grids.type_for(values, np.dtype(wanted))
+    dtype = arrays.dtype_for(values, np.dtype(wanted))
     if dtype.kind == "O":
         advice = f"add {argument('json', True)}"
         raise InputError(f"the answer does not fit the 64 bits of a .npy file; {advice}")

@@ -5,12 +5,11 @@ edge, where grains are lost, or a line of *ghosts*: the mirror images of cells t
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from solver.plugins.sandpile.arrays import Array, exact_sum
 
 
 @dataclass(frozen=True)
@@ -82,10 +81,3 @@ class Fold(NamedTuple):
         if self.cols.ghost_source is not None:
             result[:, -1] += odometer[:, self.cols.ghost_source]
         return result
-
-
-def exact_sum(values: Array) -> int:
-    """The sum of whole numbers, even where it passes 64 bits."""
-    if values.dtype == object or values.itemsize < 8:
-        return int(values.sum(dtype=None if values.dtype == object else np.int64))
-    return (int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum())

@@ -9,16 +9,20 @@ polynomial, and modulo a prime that has the right roots of unity the cosines are
 Chinese remainder theorem puts the residues together.
 """
 
+import math
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
 from solver.core.limits import MAX_GROUP_CELLS, check_limit
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.sandpile import residues
-from solver.plugins.sandpile.fold import Array, Fold
+from solver.plugins.sandpile.arrays import Array
+from solver.plugins.sandpile.fold import Fold
 from solver.plugins.sandpile.toppling import Toppler
 
+PRIME_BITS = 30  # each prime holds more than this
+_PRIMES_BELOW = 1 << 31  # the product of two residues fits in 64 bits
 _PRIMES_AT_ONCE = 64
 
 
@@ -36,16 +40,32 @@ def order(rows: int, cols: int, *, progress: Progress = no_progress) -> int:
     check_limit(rows * cols, MAX_GROUP_CELLS, "cells for the order of a group")
     rows, cols = sorted((rows, cols))
     bits = 2 * rows * cols + 1  # Hadamard: the determinant is at most the product of the diagonal
-    primes = list(islice(residues.primes(2 * (rows + 1)), bits // residues.PRIME_BITS + 1))
+    primes = list(islice(large_primes(2 * (rows + 1)), bits // PRIME_BITS + 1))
     value, modulus = 0, 1
     for done in range(0, len(primes), _PRIMES_AT_ONCE):
         progress(done, len(primes))
         batch = primes[done : done + _PRIMES_AT_ONCE]
         residue, product = 0, 1
         for prime, part in zip(batch, _orders_modulo(batch, rows, cols), strict=True):
-            residue, product = residues.combined(residue, product, part, prime)
-        value, modulus = residues.combined(value, modulus, residue, product)
+            residue, product = chinese_remainder(residue, product, part, prime)
+        value, modulus = chinese_remainder(value, modulus, residue, product)
     return value
+
+
+def chinese_remainder(value: int, modulus: int, residue: int, other: int) -> tuple[int, int]:
+    """The number that is `value` and `residue` for two coprime moduli, and their product."""
+    step = (residue - value) % other * pow(modulus % other, -1, other) % other
+    return value + modulus * step, modulus * other
+
+
+def large_primes(period: int) -> Iterator[int]:
+    """The primes that are 1 modulo `period`, from the largest down."""
+    divisors = np.arange(2, math.isqrt(_PRIMES_BELOW) + 1, dtype=np.int32)
+    for small in range(2, math.isqrt(len(divisors)) + 2):
+        divisors = divisors[(divisors == small) | (divisors % small != 0)]
+    for candidate in range((_PRIMES_BELOW - 2) // period * period + 1, 2, -period):
+        if pow(2, candidate - 1, candidate) == 1 and (candidate % divisors).all():
+            yield candidate
 
 
 def _root_of_unity(period: int, prime: int) -> int:

@@ -14,8 +14,8 @@ import numpy as np
 
 from solver.core import machine_code
 from solver.core.workers import worker_count
+from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.checkerboard import Checkerboard
-from solver.plugins.sandpile.fold import Array
 
 CELL_TYPES = ("int8", "int16")  # wider cells last too few bursts to repay compiling for them
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from solver.plugins.sandpile.fold import Array
+from solver.plugins.sandpile.arrays import Array
 
 # Heights 0 to 3 grow lighter, so they stay apart in grey. Cells about to topple glow red.
 HEIGHT_COLOURS = ["#16213e", "#1f7a8c", "#e9a53f", "#fdf0d5"]

@@ -20,7 +20,7 @@ def is_npy(source: Source) -> bool:
     return source.data.startswith(b"\x93NUMPY")
 
 
-def is_keyed(source: Source) -> bool:
+def is_json_object(source: Source) -> bool:
     """Whether the file is a JSON object, and not Mathematica's braces."""
     return bool(re.search(r'\{\s*+"[^\W\d]', source.text[:_SAMPLE]))
 
@@ -29,7 +29,7 @@ def is_graph(source: Source) -> bool:
     """Whether it says that it is one, even if misspelt after that, or lists edges."""
     if is_npy(source):
         return False
-    if is_keyed(source):
+    if is_json_object(source):
         return bool(_GRAPH_KIND.search(source.text) or _EDGES.search(source.text))
     return bool(_GRAPH_KIND.search(source.text[:_SAMPLE]))  # so that its reader names the damage
 
@@ -39,7 +39,7 @@ def recognise(source: Source) -> Fit:
         return Fit.YES
     if is_graph(source):
         return Fit.YES if _GRAPH_KIND.search(source.text) else Fit.DAMAGED
-    if is_keyed(source):
+    if is_json_object(source):
         keys = len(set(re.findall(r'"(shape|values)"\s*:', source.text.lower())))
         return (Fit.NO, Fit.DAMAGED, Fit.YES)[keys]
     sample = source.text[:_SAMPLE]

@@ -9,26 +9,26 @@ from solver.core.limits import MAX_ANIMATED_CELLS, check_limit
 from solver.core.protocol import Answer, Request
 from solver.core.reading.numbers import parse_size, plural
 from solver.core.reading.source import Source
-from solver.plugins.sandpile import engine, files, frames, grids, group
-from solver.plugins.sandpile.fold import Array
+from solver.plugins.sandpile import arrays, engine, files, group, steps
+from solver.plugins.sandpile.arrays import Array
 
 MAX_GIF_SIDE = 65_535  # the format keeps sizes in 16 bits
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class GridPuzzle:
     name: str
     grid: Array
-    form: files.Form
+    form: files.FileStyle
 
-    def solve(self, request: Request) -> Answer["Report"]:
+    def solve(self, request: Request) -> Answer["GridReport"]:
         rows, cols = self.grid.shape
         _check_picture(rows, cols, request)
-        trace = frames.trace(self.grid) if "trace" in request.options else ()
+        trace = steps.trace(self.grid) if "trace" in request.options else ()
         stable = engine.stabilise(
             self.grid, with_odometer="odometer" in request.options, progress=request.progress
         )
-        report = Report(stable.grid, self.form, _counts(stable), stable.odometer, trace)
+        report = GridReport(stable.grid, self.form, _counts(stable), stable.odometer, trace)
         report = _animated(report, self.grid, request)
         topplings, lost = plural(stable.topplings, "toppling"), plural(stable.lost, "grain")
         request.note(f"{self.name}: {topplings}, {lost} lost")
@@ -42,9 +42,9 @@ class Puzzle:
 
 
 @dataclass(frozen=True)
-class Report:
+class GridReport:
     grid: Array
-    form: files.Form = field(default_factory=files.Form)
+    form: files.FileStyle = field(default_factory=files.FileStyle)
     counts: dict[str, int] = field(default_factory=dict)
     odometer: Array | None = None
     trace: Sequence[Array] = ()
@@ -75,28 +75,30 @@ class Report:
         return preview(self.grid)
 
 
-def parse(source: Source, options: Mapping[str, str]) -> Puzzle:
+def parse(source: Source, options: Mapping[str, str]) -> GridPuzzle:
     shape = parse_size(options["shape"]) if "shape" in options else None
-    return Puzzle(source.name, *files.read_grid(source, shape))
+    return GridPuzzle(source.name, *files.read_grid(source, shape))
 
 
-def add(first: Puzzle, second: Puzzle, request: Request) -> Answer[Report]:
-    return Puzzle("the sum", grids.added(first.grid, second.grid), first.form).solve(request)
+def add(first: GridPuzzle, second: GridPuzzle, request: Request) -> Answer[GridReport]:
+    return GridPuzzle("the sum", arrays.add_grids(first.grid, second.grid), first.form).solve(
+        request
+    )
 
 
-def pile(grains: int, request: Request) -> Answer[Report]:
+def pile(grains: int, request: Request) -> Answer[GridReport]:
     side = math.isqrt(grains // 2)  # about that of its picture
     _check_picture(side, side, request)
     stable = engine.pile(grains, progress=request.progress)
-    report = Report(stable.grid, counts=_counts(stable))
+    report = GridReport(stable.grid, counts=_counts(stable))
     report = _animated(report, engine.heap(grains, len(stable.grid)), request)
     request.note(f"{plural(grains, 'grain')}: {plural(stable.topplings, 'toppling')}")
     return Answer(report)
 
 
-def identity(rows: int, cols: int, request: Request) -> Answer[Report]:
+def identity(rows: int, cols: int, request: Request) -> Answer[GridReport]:
     _check_picture(rows, cols, request)
-    report = Report(engine.identity(rows, cols, progress=request.progress))
+    report = GridReport(engine.identity(rows, cols, progress=request.progress))
     # The identity has no start of its own, but added to itself it topples back to itself.
     return Answer(_animated(report, 2 * report.grid, request))
 
@@ -109,12 +111,12 @@ def _check_picture(rows: int, cols: int, request: Request) -> None:
         check_limit(max(rows, cols), MAX_GIF_SIDE, "cells along one side for a GIF")
 
 
-def _animated(report: Report, start: Array, request: Request) -> Report:
+def _animated(report: GridReport, start: Array, request: Request) -> GridReport:
     if request.picture != ".gif":
         return report
     topplings = report.counts.get("topplings") or engine.stabilise(start).topplings
-    return replace(report, frames=frames.frames(start, topplings, request.progress))
+    return replace(report, frames=steps.frames(start, topplings, request.progress))
 
 
-def _counts(stable: engine.Stable) -> dict[str, int]:
+def _counts(stable: engine.GridResult) -> dict[str, int]:
     return {"topplings": stable.topplings, "lost": stable.lost}

@@ -18,8 +18,9 @@ from collections.abc import Callable
 import numpy as np
 
 from solver.plugins.sandpile import kernel
+from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.checkerboard import Checkerboard
-from solver.plugins.sandpile.fold import Array, Fold
+from solver.plugins.sandpile.fold import Fold
 
 # How long NumPy topples alone: a job that ends sooner never waits for the kernel.
 _SECONDS_BEFORE_LOADING = 0.02

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from solver import InputError
-from solver.plugins.sandpile import frames
+from solver.plugins.sandpile import steps
 from tests.commands import PUZZLES, refusal, result_of, solver
 
 
@@ -67,9 +67,9 @@ def test_refusals(arguments, message, tmp_path):
 
 
 def test_a_trace_that_nobody_could_read_is_refused(monkeypatch):
-    monkeypatch.setattr(frames, "MAX_GRID_CELLS", 100)
+    monkeypatch.setattr(steps, "MAX_GRID_CELLS", 100)
     with pytest.raises(InputError, match="leave out `trace`"):
-        frames.trace(np.full((5, 5), 9))
+        steps.trace(np.full((5, 5), 9))
 
 
 def test_the_pictures_show_the_grid(tmp_path):

@@ -7,10 +7,10 @@ from typing import Any
 from solver.core.errors import InputError, argument, warn
 from solver.core.reading.numbers import plural
 from solver.core.short_repr import short_repr
-from solver.plugins.sandpile.fold import Array
+from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.graphs import group
-from solver.plugins.sandpile.graphs.engine import Toppler
-from solver.plugins.sandpile.graphs.network import Network, absence, check_size, named
+from solver.plugins.sandpile.graphs.engine import GraphEngine
+from solver.plugins.sandpile.graphs.network import Network, check_size, not_a_vertex, vertex_repr
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class GraphPile:
         from solver.plugins.sandpile.graphs.pictures import svg
 
         graph = vars(self).get("_graph")  # no field, so that it is neither compared nor printed
-        return graph and svg(graph._network, graph._heights(self.grains), graph._places)
+        return graph and svg(graph._network, graph._heights(self.grains), graph._positions)
 
 
 class SandpileGraph:
@@ -49,23 +49,24 @@ class SandpileGraph:
             raise InputError(f"{argument('graph')} must be a networkx graph, such as Graph(edges)")
         check_size(len(graph), graph.number_of_edges())
         if sink not in graph:
-            raise InputError(f"the sink is {named(sink)}, {absence(sink, graph)}")
+            raise InputError(f"the sink is {vertex_repr(sink)}, {not_a_vertex(sink, graph)}")
         if any(weight != 1 for *_, weight in graph.edges(data="weight", default=1)):
             warn(
                 "the edges' weights are not used; to count an edge twice, repeat it in a multigraph"
             )
         self._network = Network(graph, list(graph.edges()), sink, directed=graph.is_directed())
-        self._toppler = Toppler(self._network)
-        # networkx gives some of its lattices places, and names a grid's vertices (row, column).
-        self._places = [
-            graph.nodes[name].get("pos", _cell_place(name)) for name in (*self._network.names, sink)
+        self._engine = GraphEngine(self._network)
+        # networkx gives some of its lattices positions, and names a grid's vertices (row, column).
+        self._positions = [
+            graph.nodes[name].get("pos", _cell_position(name))
+            for name in (*self._network.names, sink)
         ]
 
     def __repr__(self) -> str:
         network = self._network
         edges = plural(len(network.edges), "directed edge" if network.directed else "edge")
         size = f"{network.size + 1:,} vertices and {edges}"
-        return f"<SandpileGraph of {size}, with the sink {named(network.sink)}>"
+        return f"<SandpileGraph of {size}, with the sink {vertex_repr(network.sink)}>"
 
     def stabilise(self, grains: Mapping[Any, int]) -> GraphPile:
         """Topple a pile until every vertex holds less than its out-degree."""
@@ -77,11 +78,11 @@ class SandpileGraph:
 
     def identity(self) -> dict[Any, int]:
         """The recurrent pile that changes no other when added to it."""
-        return self._network.by_name(self._toppler.identity())
+        return self._network.by_name(self._engine.identity())
 
     def is_recurrent(self, grains: Mapping[Any, int]) -> bool:
         """Whether a pile belongs to the sandpile group. An unstable one does not."""
-        return self._toppler.is_recurrent(self._heights(grains))
+        return self._engine.is_recurrent(self._heights(grains))
 
     def order(self) -> int:
         """The number of recurrent piles: the order of the sandpile group."""
@@ -94,7 +95,7 @@ class SandpileGraph:
         return self._network.heights(grains)
 
     def _stabilised(self, heights: Array) -> GraphPile:
-        stable, by_name = self._toppler.stabilise(heights), self._network.by_name
+        stable, by_name = self._engine.stabilise(heights), self._network.by_name
         pile = GraphPile(
             by_name(stable.heights), stable.topplings, stable.lost, by_name(stable.odometer)
         )
@@ -102,7 +103,7 @@ class SandpileGraph:
         return pile
 
 
-def _cell_place(name: object) -> tuple[int, int] | None:
+def _cell_position(name: object) -> tuple[int, int] | None:
     match name:
         case int(row), int(col):
             return col, -row

@@ -18,8 +18,8 @@ from functools import cached_property
 import numpy as np
 
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.sandpile.fold import Array, exact_sum
-from solver.plugins.sandpile.graphs import guess, kernel
+from solver.plugins.sandpile.arrays import Array, exact_sum
+from solver.plugins.sandpile.graphs import kernel, poisson
 from solver.plugins.sandpile.graphs.network import Network
 
 _DIGIT_BITS = 32  # with at most 2**24 arcs, a digit has at most 2**56 grains in all
@@ -32,14 +32,14 @@ _TYPICAL_SECONDS = 5e-9  # for each arc, times the root of the vertices
 
 
 @dataclass(frozen=True)
-class Stable:
+class GraphResult:
     heights: Array
     odometer: Array
     topplings: int
     lost: int
 
 
-class Toppler:
+class GraphEngine:
     """Topples piles on one graph, and keeps what it learns about that graph."""
 
     def __init__(self, network: Network, progress: Progress = no_progress) -> None:
@@ -47,7 +47,7 @@ class Toppler:
         self.run = kernel.Runner()
         self._progress, self._digits, self._done, self._since = progress, 1, 0, time.monotonic()
 
-    def stabilise(self, start: Array) -> Stable:
+    def stabilise(self, start: Array) -> GraphResult:
         """Topple heights that are 64-bit integers, or Python's in an array of objects."""
         self._digits = max(1, -(-int(start.max()).bit_length() // _DIGIT_BITS))
         heights = np.zeros(self.network.size, np.int64)
@@ -56,9 +56,9 @@ class Toppler:
             self._done, self._since = done, time.monotonic()
             digit = (start >> place * _DIGIT_BITS) & (1 << _DIGIT_BITS) - 1
             heights = (heights << _DIGIT_BITS) + digit.astype(np.int64)
-            odometer = (odometer << _DIGIT_BITS) + self._settle(heights)
+            odometer = (odometer << _DIGIT_BITS) + self._stabilise_digit(heights)
         lost = exact_sum(start) - exact_sum(heights)
-        return Stable(heights, odometer, exact_sum(odometer), lost)
+        return GraphResult(heights, odometer, exact_sum(odometer), lost)
 
     def identity(self) -> Array:
         """Twice the fullest stable pile, less what that settles to, is full and worth nothing."""
@@ -72,7 +72,7 @@ class Toppler:
         """The burning test: undo the script, and a recurrent pile topples back to itself."""
         if not self.is_stable(heights):
             return False
-        lit = heights.astype(np.int64) + self.network.losses(self._script).astype(np.int64)
+        lit = heights.astype(np.int64) + self.network.laplacian(self._script).astype(np.int64)
         return np.array_equal(self.topple(lit), self._script)
 
     def topple(self, heights: Array, budget: float = np.inf) -> Array:
@@ -81,7 +81,7 @@ class Toppler:
         A negative height is a hole to be filled. The result is the odometer.
         """
         network = self.network
-        arcs = network.first, network.targets, network.shed
+        arcs = network.first, network.targets, network.outflow
         queue = np.empty(1 << network.size.bit_length(), np.uint32)
         odometer = np.zeros(network.size, np.int64)
         heights -= network.degree
@@ -97,14 +97,14 @@ class Toppler:
         heights += network.degree
         return odometer
 
-    def _settle(self, heights: Array) -> Array:
+    def _stabilise_digit(self, heights: Array) -> Array:
         """Stabilise one digit in place, and give its odometer."""
         sweep = self.network.size + len(self.network.targets)
         odometer = self.topple(heights, max(_SHORTEST_BURST, _SWEEPS_BEFORE_GUESSING * sweep))
         if self.is_stable(heights):
             return odometer
         # Sand seldom settles thinner than half the degree, so this guess is mostly too high.
-        start = self._guess(heights - self.network.degree + self.network.shed / 2)
+        start = self._guess(heights - self.network.degree + self.network.outflow / 2)
         if start is None or start.max() <= 0:
             return _sum(odometer, self.topple(heights))
         return _sum(odometer, self.correct(heights, start.clip(0)))
@@ -116,12 +116,12 @@ class Toppler:
         is too high the sand lies thin, and little topples. So small steps down cost little, and
         only the last one sets off a great avalanche.
         """
-        heights -= self.network.losses(start)
+        heights -= self.network.laplacian(start)
         odometer, share, lowered = start, 1 / _FINEST_STEP, 0.0
         while True:
             step = 2 * self._script + (share * self._dome).astype(np.int64)
             step = np.minimum(step, odometer).astype(np.int64)
-            heights += self.network.losses(step)
+            heights += self.network.laplacian(step)
             extra = self.topple(heights)
             proven = ((extra >= self._script) | (odometer == step)).all()
             odometer = _sum(odometer - step, extra)
@@ -134,16 +134,16 @@ class Toppler:
     def _script(self) -> Array:
         """Topple each vertex of the fullest stable pile once, and then all that must follow."""
         once = np.ones(self.network.size, np.int64)
-        return _sum(once, self.topple(self.network.degree - 1 - self.network.losses(once)))
+        return _sum(once, self.topple(self.network.degree - 1 - self.network.laplacian(once)))
 
     @cached_property
     def _dome(self) -> Array:
         """About the topplings that take its degree in grains from every vertex."""
-        dome = self._guess(self.network.shed)
+        dome = self._guess(self.network.outflow)
         return self._script if dome is None else dome.clip(0)
 
     def _guess(self, sand: Array) -> Array | None:
-        return guess.topplings_to_shed(sand, self.network, self.run, self._tick)
+        return poisson.topplings_to_shed(sand, self.network, self.run, self._tick)
 
     def _tick(self) -> None:
         """The work in one digit is unknown until it ends, so a typical time stands in."""

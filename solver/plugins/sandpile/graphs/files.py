@@ -7,8 +7,8 @@ from itertools import chain
 from solver.core.errors import InputError, error_location, quoted
 from solver.core.reading.documents import FORMAT, Fields, as_integer, as_list, read_json
 from solver.core.reading.source import Source
-from solver.plugins.sandpile.fold import Array
-from solver.plugins.sandpile.graphs.network import Network, absence, named
+from solver.plugins.sandpile.arrays import Array
+from solver.plugins.sandpile.graphs.network import Network, not_a_vertex, vertex_repr
 
 KIND = "sandpile-graph"
 
@@ -73,8 +73,8 @@ def _names_in(edges: list[list[Hashable]]) -> Names:
     for vertex in dict.fromkeys(ends):
         if names.setdefault(str(vertex), vertex) != vertex:
             raise InputError(
-                f"{named(names[str(vertex)])} and {named(vertex)} may be one vertex or two; "
-                "write both alike, or rename one"
+                f"{vertex_repr(names[str(vertex)])} and {vertex_repr(vertex)} may be one vertex "
+                "or two; write both alike, or rename one"
             )
     return names
 
@@ -89,7 +89,7 @@ def _check_name(value: object) -> None:
 def _as_sink(value: object, names: Names) -> Hashable:
     _check_name(value)
     if str(value) not in names:
-        raise InputError(f"it is {named(value)}, {absence(value, names.values())}")
+        raise InputError(f"it is {vertex_repr(value)}, {not_a_vertex(value, names.values())}")
     return names[str(value)]
 
 
@@ -101,5 +101,5 @@ def _as_grains(value: object, names: Names) -> dict[Hashable, int]:
         try:
             grains[names.get(text, text)] = count if type(count) is int else as_integer(count)
         except InputError as error:
-            raise InputError(f"on {named(text)}, {error.cause}") from None
+            raise InputError(f"on {vertex_repr(text)}, {error.cause}") from None
     return grains

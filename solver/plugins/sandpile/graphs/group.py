@@ -12,10 +12,10 @@ import numpy as np
 
 from solver.core.errors import InputError
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.sandpile.fold import Array
+from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.graphs import kernel
-from solver.plugins.sandpile.graphs.network import Network, grouped
-from solver.plugins.sandpile.residues import PRIME_BITS, combined, primes
+from solver.plugins.sandpile.graphs.network import Network, adjacency_lists
+from solver.plugins.sandpile.group import PRIME_BITS, chinese_remainder, large_primes
 
 MAX_ORDER_STEPS = 10**11  # multiplications, for all the primes
 _PIVOT_STEPS, _ENTRY_STEPS = 100, 10  # their divisions take as long as this many multiplications
@@ -23,22 +23,25 @@ _PIVOT_STEPS, _ENTRY_STEPS = 100, 10  # their divisions take as long as this man
 
 def order(network: Network, progress: Progress = no_progress) -> int:
     # In a tree each vertex takes one of its arcs, which bounds the count.
-    needed = int(np.log2(network.shed).sum() + 1) // PRIME_BITS + 1
+    needed = int(np.log2(network.outflow).sum() + 1) // PRIME_BITS + 1
     neighbours, steps = _elimination(network, MAX_ORDER_STEPS // needed)
     size, old = network.size, np.fromiter(neighbours, np.int64)
     new = np.argsort(old).astype(np.uint32)
-    arcs = (*grouped(new[network.sources], new[network.targets], size), network.shed[old])
+    arcs = (
+        *adjacency_lists(new[network.sources], new[network.targets], size),
+        network.outflow[old],
+    )
     bounds, columns, diagonal = _pattern(neighbours, new)
     scratch = np.zeros(len(columns), np.int64), np.zeros(size, np.int64)
 
     run, residue = kernel.Runner(), np.zeros(1, np.int64)
     value, modulus, used = 0, 1, 0
-    for prime in primes(2):
+    for prime in large_primes(2):
         matrix = *arcs, bounds, columns, diagonal
         run(kernel.eliminate, *matrix, *scratch, residue, size, prime, steps=steps)
         # No true pivot is zero. A prime that divides one is no use, and gives a zero product.
         if residue[0]:
-            value, modulus = combined(value, modulus, int(residue[0]), prime)
+            value, modulus = chinese_remainder(value, modulus, int(residue[0]), prime)
             progress(used := used + 1, needed)
         if used == needed:
             break
@@ -80,11 +83,11 @@ def _check(steps: int, most_steps: int) -> None:
 
 
 def _pattern(neighbours: dict[int, set[int]], new: Array) -> tuple[Array, Array, Array]:
-    """The places that elimination fills, as `kernel.eliminate` takes them."""
+    """The positions that elimination fills, as `kernel.eliminate` takes them."""
     own = np.arange(len(new), dtype=np.uint32)
     earlier = own.repeat([len(near) for near in neighbours.values()])
     later = new[np.fromiter(chain.from_iterable(neighbours.values()), np.int64)]
     rows, columns = np.concatenate([earlier, own, later]), np.concatenate([later, own, earlier])
     rising = np.argsort(columns)
-    bounds, columns = grouped(rows[rising], columns[rising], len(new))
+    bounds, columns = adjacency_lists(rows[rising], columns[rising], len(new))
     return bounds, columns, bounds[:-1] + np.bincount(later, minlength=len(new))

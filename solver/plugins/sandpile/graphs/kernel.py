@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from solver.core import machine_code
-from solver.plugins.sandpile.fold import Array
+from solver.plugins.sandpile.arrays import Array
 
 FULL_COUNT = 1 << 62  # a burst ends once a count passes this, so none overflows
 
@@ -45,7 +45,7 @@ class Runner:
 def topple(
     first: Array,
     targets: Array,
-    shed: Array,
+    outflow: Array,
     excess: Array,
     counts: Array,
     queue: Array,
@@ -53,7 +53,7 @@ def topple(
     waiting: int,
     budget: int,
 ) -> None:
-    """Topple the vertices in a ring of `mask + 1` places, for about `budget` arcs.
+    """Topple the vertices in a ring of `mask + 1` positions, for about `budget` arcs.
 
     `excess` is the height less the degree, so a vertex is in the ring just while that is not
     negative. Each neighbour is written to the ring, and kept only if it has now become unstable:
@@ -63,8 +63,8 @@ def topple(
     while head != tail and budget > 0:
         vertex = queue[head & mask]
         head += 1
-        times = excess[vertex] // shed[vertex] + 1
-        excess[vertex] -= times * shed[vertex]
+        times = excess[vertex] // outflow[vertex] + 1
+        excess[vertex] -= times * outflow[vertex]
         counts[vertex] += times
         start, stop = first[vertex], first[vertex + 1]
         for arc in range(start, stop):
@@ -78,11 +78,13 @@ def topple(
             break
 
 
-def losses(first: Array, targets: Array, shed: Array, falls: Array, lost: Array, size: int) -> None:
-    """`Network.losses` for fractions of topplings. `lost` starts at zero."""
+def laplacian(
+    first: Array, targets: Array, outflow: Array, falls: Array, lost: Array, size: int
+) -> None:
+    """`Network.laplacian` for fractions of topplings. `lost` starts at zero."""
     for vertex in range(size):
         fall = falls[vertex]
-        lost[vertex] += shed[vertex] * fall
+        lost[vertex] += outflow[vertex] * fall
         for arc in range(first[vertex], first[vertex + 1]):
             lost[targets[arc]] -= fall
 
@@ -90,7 +92,7 @@ def losses(first: Array, targets: Array, shed: Array, falls: Array, lost: Array,
 def eliminate(
     first: Array,
     targets: Array,
-    shed: Array,
+    outflow: Array,
     bounds: Array,
     columns: Array,
     diagonal: Array,
@@ -110,7 +112,7 @@ def eliminate(
     for i in range(size):
         for place in range(bounds[i], bounds[i + 1]):
             row[columns[place]] = 0
-        row[i] = shed[i]
+        row[i] = outflow[i]
         for arc in range(first[i], first[i + 1]):
             row[targets[arc]] += prime - 1
         for place in range(bounds[i], diagonal[i]):
@@ -135,6 +137,6 @@ def eliminate(
 _ARCS = "int64*", "uint32*", "int64*"
 _SIGNATURES: dict[machine_code.Loop, machine_code.Signature] = {
     topple: (*_ARCS, "int64*", "int64*", "uint32*", "int64", "int64", "int64"),
-    losses: (*_ARCS, "float64*", "float64*", "int64"),
+    laplacian: (*_ARCS, "float64*", "float64*", "int64"),
     eliminate: (*_ARCS, "int64*", "uint32*", *["int64*"] * 4, "int64", "int64"),
 }

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from solver.plugins.sandpile.fold import Array
-from solver.plugins.sandpile.graphs.network import Network, distances, grouped
+from solver.plugins.sandpile.arrays import Array
+from solver.plugins.sandpile.graphs.network import Network, adjacency_lists, distances
 
 _BUSIEST_SINK = 8  # neighbours. A sink all round a lattice would draw it up like a purse.
 _REFINED_VERTICES = 400
@@ -14,10 +14,10 @@ _PIVOTS, _REFINEMENTS = 16, 150
 _CLOSEST = 0.75  # of an edge's length
 
 
-def places(network: Network, given: Sequence[object] = ()) -> Array:
+def positions(network: Network, given: Sequence[object] = ()) -> Array:
     """An x and a y for each vertex, and then for the sink if it is to be drawn.
 
-    `given` places, in that order and with y upwards, are used if every vertex has one.
+    `given` positions, in that order and with y upwards, are used if every vertex has one.
     """
     for count in (network.size + 1, network.size):
         with suppress(TypeError, ValueError):
@@ -34,7 +34,7 @@ def places(network: Network, given: Sequence[object] = ()) -> Array:
 
 
 def _undirected(edges: Array, count: int) -> tuple[Array, Array]:
-    return grouped(edges.ravel(), edges[:, ::-1].ravel(), count)
+    return adjacency_lists(edges.ravel(), edges[:, ::-1].ravel(), count)
 
 
 def _laid_out(first: Array, targets: Array) -> Array:

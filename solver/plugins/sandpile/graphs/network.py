@@ -13,8 +13,8 @@ import numpy as np
 
 from solver.core.errors import InputError, quoted
 from solver.core.limits import check_limit
-from solver.plugins.sandpile import grids
-from solver.plugins.sandpile.fold import Array
+from solver.plugins.sandpile import arrays
+from solver.plugins.sandpile.arrays import Array
 
 MAX_VERTICES = 2**20
 MAX_EDGES = 2**23
@@ -48,10 +48,10 @@ class Network:
         tails, heads = self.arcs()
         self._refuse_traps(tails, heads)
         self.degree = np.bincount(tails, minlength=self.size)
-        self.shed = np.bincount(tails[tails != heads], minlength=self.size)
+        self.outflow = np.bincount(tails[tails != heads], minlength=self.size)
         """The grains that leave a vertex when it topples: its degree, less its loops."""
         inner = (tails != heads) & (heads != self.size)
-        self.first, self.targets = grouped(tails[inner], heads[inner], self.size)
+        self.first, self.targets = adjacency_lists(tails[inner], heads[inner], self.size)
         """Vertex v sends a grain to each of `targets[first[v]:first[v + 1]]`."""
 
     def arcs(self) -> tuple[Array, Array]:
@@ -67,9 +67,9 @@ class Network:
         """The vertex that sends to each of `targets`."""
         return np.arange(self.size, dtype=np.uint32).repeat(np.diff(self.first))
 
-    def losses(self, odometer: Array) -> Array:
+    def laplacian(self, odometer: Array) -> Array:
         """What each vertex loses, on balance, if all topple this often, legally or not."""
-        lost: Array = self.shed * odometer
+        lost: Array = self.outflow * odometer
         np.subtract.at(lost, self.targets, odometer.repeat(np.diff(self.first)))
         return lost
 
@@ -80,16 +80,22 @@ class Network:
             number = self._numbers.get(name)
             if number is None:
                 raise InputError(
-                    f"there are grains on {named(name)}, {absence(name, self._numbers)}"
+                    f"there are grains on {vertex_repr(name)}, {not_a_vertex(name, self._numbers)}"
                 )
-            if not (type(count) is int or grids.is_whole(count)):
-                raise InputError(f"{quoted(count)} on {named(name)} is not an exact whole number")
+            if not (type(count) is int or arrays.is_whole(count)):
+                raise InputError(
+                    f"{quoted(count)} on {vertex_repr(name)} is not an exact whole number"
+                )
             if (whole := int(count)) < 0:  # type: ignore[call-overload]
-                raise InputError(f"{named(name)} has negative grains; a vertex holds 0 or more")
+                raise InputError(
+                    f"{vertex_repr(name)} has negative grains; a vertex holds 0 or more"
+                )
             if number < self.size:
                 heights[number] = whole
             elif whole:
-                raise InputError(f"there are grains on the sink {named(name)}, which holds none")
+                raise InputError(
+                    f"there are grains on the sink {vertex_repr(name)}, which holds none"
+                )
         return np.array(heights, object if max(heights) >> 62 else np.int64)
 
     def by_name(self, values: Array) -> dict[Any, int]:
@@ -97,12 +103,14 @@ class Network:
 
     def _refuse_traps(self, tails: Array, heads: Array) -> None:
         """Sand that cannot reach the sink might topple for ever."""
-        trapped = np.flatnonzero(distances(*grouped(heads, tails, self.size + 1), self.size) < 0)
+        trapped = np.flatnonzero(
+            distances(*adjacency_lists(heads, tails, self.size + 1), self.size) < 0
+        )
         if len(trapped):
             others = f", nor can {len(trapped) - 1:,} more" if len(trapped) > 1 else ""
             raise InputError(
-                f"the vertex {named(self.names[trapped[0]])} cannot reach the sink "
-                f"{named(self.sink)}{others}; add an edge that leads there"
+                f"the vertex {vertex_repr(self.names[trapped[0]])} cannot reach the sink "
+                f"{vertex_repr(self.sink)}{others}; add an edge that leads there"
             )
 
 
@@ -120,21 +128,21 @@ def distances(first: Array, targets: Array, start: int) -> Array:
     return np.array(steps)
 
 
-def named(name: object) -> str:
+def vertex_repr(name: object) -> str:
     """A vertex for a message, such that 1 and '1' differ."""
     text = repr(name)
     return text if len(text) <= 40 else f"{text[:37]}..."
 
 
-def absence(name: object, vertices: Iterable[Hashable]) -> str:
+def not_a_vertex(name: object, vertices: Iterable[Hashable]) -> str:
     """The end of a message about an unknown vertex, with one that it may have been meant for."""
     wanted = str(name).strip().casefold()
     alike = [vertex for vertex in vertices if str(vertex).strip().casefold() == wanted]
     return "which is no vertex of the graph" + (
-        f"; did you mean {named(alike[0])}?" if alike else ""
+        f"; did you mean {vertex_repr(alike[0])}?" if alike else ""
     )
 
 
-def grouped(tails: Array, heads: Array, count: int) -> tuple[Array, Array]:
+def adjacency_lists(tails: Array, heads: Array, count: int) -> tuple[Array, Array]:
     first = np.append(0, np.bincount(tails, minlength=count).cumsum())
     return first, heads[np.argsort(tails, kind="stable")]

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from solver.core.terminal import printable
-from solver.plugins.sandpile.fold import Array
+from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.graphs import layout
 from solver.plugins.sandpile.graphs.network import Network
 from solver.plugins.sandpile.pictures import HEIGHT_COLOURS, saved
@@ -31,7 +31,7 @@ class _Scene:
     width: int
     height: int
     radius: float
-    places: Array
+    positions: Array
     shades: Array
     edges: Array  # each once: its tail, its head, and how often it counts
 
@@ -39,12 +39,12 @@ class _Scene:
 def svg(network: Network, heights: Array, given: Sequence[object] = ()) -> str:
     """A small graph with its names, numbers and arrows, and a large one as dots."""
     scene = _scene(network, heights, given, _SVG_PIXELS)
-    if len(scene.places) <= _SHAPES_VERTICES and len(scene.edges) <= _SHAPES_EDGES:
+    if len(scene.positions) <= _SHAPES_VERTICES and len(scene.edges) <= _SHAPES_EDGES:
         body = [*_edges(scene, network.directed), *_vertices(scene, network, heights)]
     else:
         bitmap = b64encode(_bitmap(scene, heights)).decode()
         body = [f'<image width="100%" height="100%" href="data:image/png;base64,{bitmap}"/>']
-    if len(scene.places) == network.size:
+    if len(scene.positions) == network.size:
         body.append(_text(scene.width / 2, scene.height - 12, "The sink is not drawn.", 12, _LINE))
     return "\n".join(
         [
@@ -65,24 +65,24 @@ def png(network: Network, heights: Array) -> bytes:
 
 
 def _scene(network: Network, heights: Array, given: Sequence[object], pixels: int) -> _Scene:
-    places = layout.places(network, given)
-    ends = network.edges[(network.edges < len(places)).all(axis=1)].astype(np.int64)
+    positions = layout.positions(network, given)
+    ends = network.edges[(network.edges < len(positions)).all(axis=1)].astype(np.int64)
     ends = ends if network.directed else np.sort(ends, axis=1)
-    pairs, counts = np.unique(ends @ (len(places), 1), return_counts=True)
-    edges = np.stack([*np.divmod(pairs, len(places)), counts], axis=1)
+    pairs, counts = np.unique(ends @ (len(positions), 1), return_counts=True)
+    edges = np.stack([*np.divmod(pairs, len(positions)), counts], axis=1)
 
-    places = places - places.min(axis=0)
-    lengths = np.hypot(*(places[edges[:, 0]] - places[edges[:, 1]]).T)
+    positions = positions - positions.min(axis=0)
+    lengths = np.hypot(*(positions[edges[:, 0]] - positions[edges[:, 1]]).T)
     usual = np.median(lengths[lengths > 0]) if lengths.any() else 1
     zoom, margin = pixels / _SVG_PIXELS, pixels // 10
-    scale = min((pixels - 2 * margin) / (places.max() or 1), zoom * _LONGEST_EDGE / usual)
-    places = places * scale + margin
-    width, height = (places.max(axis=0) + margin).astype(int).tolist()
-    room = min(usual * scale, (pixels - 2 * margin) / math.sqrt(len(places)))
+    scale = min((pixels - 2 * margin) / (positions.max() or 1), zoom * _LONGEST_EDGE / usual)
+    positions = positions * scale + margin
+    width, height = (positions.max(axis=0) + margin).astype(int).tolist()
+    room = min(usual * scale, (pixels - 2 * margin) / math.sqrt(len(positions)))
     # Where the dots are too small for edges to show between them, they close up into a surface.
     radius = min(zoom * _LARGEST_RADIUS, 0.26 * room) if room > 16 else 0.55 * room
     shades = heights * (_SHADES - 1) // (network.degree - 1).clip(1)
-    return _Scene(width, height, radius, places, shades, edges)
+    return _Scene(width, height, radius, positions, shades, edges)
 
 
 def _colours() -> list[tuple[int, ...]]:
@@ -98,7 +98,7 @@ def _ink_on(shade: int) -> str:
 
 
 def _edges(scene: _Scene, directed: bool) -> Iterator[str]:
-    spots, radius = scene.places @ (1, 1j), scene.radius
+    spots, radius = scene.positions @ (1, 1j), scene.radius
     pairs = {(tail, head) for tail, head, _ in scene.edges.tolist()}
     for tail, head, count in scene.edges.tolist():
         start, end = spots[tail], spots[head]
@@ -128,7 +128,7 @@ def _vertices(scene: _Scene, network: Network, heights: Array) -> Iterator[str]:
     colours, radius, labels = _colours(), scene.radius, []
     names = [printable(str(name)) for name in (*network.names, network.sink)]
     widest = min(_LONGEST_NAME, max(map(len, names)))
-    for number, (x, y) in enumerate(scene.places.tolist()):
+    for number, (x, y) in enumerate(scene.positions.tolist()):
         name = names[number]
         if number == network.size:  # a square, where the others are round
             fill, corner, inside, ink = _PAPER, 2.0, "sink", _INK
@@ -166,9 +166,9 @@ def _bitmap(scene: _Scene, heights: Array) -> bytes:
     image = Image.new("P", (scene.width, scene.height), _PAPER)
     pen, colours, radius = ImageDraw.Draw(image), _colours(), scene.radius
     if len(scene.edges) <= _DRAWN_EDGES:
-        for line in scene.places[scene.edges[:, :2]].reshape(-1, 4).tolist():
+        for line in scene.positions[scene.edges[:, :2]].reshape(-1, 4).tolist():
             pen.line(line, _LINE)
-    boxes = np.hstack([scene.places - radius, scene.places + radius]).tolist()
+    boxes = np.hstack([scene.positions - radius, scene.positions + radius]).tolist()
     labelled = radius >= 1.5 * _LABELLED_RADIUS
     font = ImageFont.load_default(radius) if labelled else None
     for box, shade, grains in zip(boxes, scene.shades.tolist(), heights.tolist(), strict=False):

@@ -10,36 +10,36 @@ from solver.core.output import json_line
 from solver.core.protocol import Answer, Request
 from solver.core.reading.numbers import plural
 from solver.core.reading.source import Source
-from solver.plugins.sandpile.fold import Array
+from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.graphs import files
-from solver.plugins.sandpile.graphs.engine import Toppler
+from solver.plugins.sandpile.graphs.engine import GraphEngine
 from solver.plugins.sandpile.graphs.network import Network
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class GraphPuzzle:
     name: str
     network: Network
     heights: Array
 
-    def solve(self, request: Request) -> Answer["Report"]:
+    def solve(self, request: Request) -> Answer["GraphReport"]:
         _check_picture(request)
-        stable = Toppler(self.network, request.progress).stabilise(self.heights)
+        stable = GraphEngine(self.network, request.progress).stabilise(self.heights)
         topplings, lost = plural(stable.topplings, "toppling"), plural(stable.lost, "grain")
         request.note(f"{self.name}: {topplings}, {lost} lost")
         counts = {"topplings": stable.topplings, "lost": stable.lost}
         odometer = stable.odometer if "odometer" in request.options else None
-        return Answer(Report(self.network, stable.heights, counts, odometer))
+        return Answer(GraphReport(self.network, stable.heights, counts, odometer))
 
     def is_stable(self) -> bool:
-        return Toppler(self.network).is_stable(self.heights)
+        return GraphEngine(self.network).is_stable(self.heights)
 
     def is_recurrent(self) -> bool:
-        return Toppler(self.network).is_recurrent(self.heights)
+        return GraphEngine(self.network).is_recurrent(self.heights)
 
 
 @dataclass(frozen=True)
-class Report:
+class GraphReport:
     network: Network
     heights: Array
     counts: dict[str, int] = field(default_factory=dict)
@@ -66,14 +66,14 @@ class Report:
         return self.picture(".svg")
 
 
-def parse(source: Source, options: Mapping[str, str]) -> Puzzle:
+def parse(source: Source, options: Mapping[str, str]) -> GraphPuzzle:
     for name in ("shape", "trace"):
         if name in options:
             raise source.error(f"{argument(name)} is for grids, and this is a graph")
-    return Puzzle(source.name, *files.read_graph(source))
+    return GraphPuzzle(source.name, *files.read_graph(source))
 
 
-def add(first: Puzzle, second: Puzzle, request: Request) -> Answer[Report]:
+def add(first: GraphPuzzle, second: GraphPuzzle, request: Request) -> Answer[GraphReport]:
     """The files may list the same edges in different orders."""
     if not _same_graph(first.network, second.network):
         raise InputError(
@@ -82,12 +82,12 @@ def add(first: Puzzle, second: Puzzle, request: Request) -> Answer[Report]:
         )
     theirs = files.by_text(second.network, second.heights)
     total = first.heights + np.array([theirs[str(name)] for name in first.network.names], object)
-    return Puzzle("the sum", first.network, total).solve(request)
+    return GraphPuzzle("the sum", first.network, total).solve(request)
 
 
-def identity(network: Network, request: Request) -> Answer[Report]:
+def identity(network: Network, request: Request) -> Answer[GraphReport]:
     _check_picture(request)
-    return Answer(Report(network, Toppler(network, request.progress).identity()))
+    return Answer(GraphReport(network, GraphEngine(network, request.progress).identity()))
 
 
 def _same_graph(one: Network, other: Network) -> bool:

@@ -7,7 +7,7 @@ import pytest
 
 import solver
 from solver import SandpileGraph
-from solver.plugins.sandpile.graphs import engine, guess
+from solver.plugins.sandpile.graphs import engine, poisson
 from tests.plugins.sandpile.graphs import reference
 from tests.plugins.sandpile.graphs.reference import SINK, random_multigraph
 
@@ -45,7 +45,7 @@ def test_any_guess_is_corrected():
         dice = np.random.default_rng(seed)
         wrong = dice.integers(-3, 10, network.size) * dice.choice([1, 50]) + [*truth.values()]
         heights = network.heights(grains)
-        odometer = engine.Toppler(network).correct(heights, wrong.clip(0))
+        odometer = engine.GraphEngine(network).correct(heights, wrong.clip(0))
         assert (network.by_name(heights), network.by_name(odometer)) == (stable, truth), seed
 
 
@@ -68,14 +68,14 @@ def test_a_large_directed_graph_settles_alike_with_and_without_a_guess(monkeypat
     nx.add_cycle(graph, range(300))
     grains = random_pile(graph, 0, 10**12)
     guessed = SandpileGraph(graph, SINK).stabilise(grains)
-    monkeypatch.setattr(guess, "topplings_to_shed", lambda *_: None)
+    monkeypatch.setattr(poisson, "topplings_to_shed", lambda *_: None)
     assert SandpileGraph(graph, SINK).stabilise(grains) == guessed
 
 
 def test_an_odometer_may_outgrow_64_bits():
     graph = nx.MultiDiGraph([(1, SINK), (2, 1), *[(1, 2)] * 3, (3, 2), *[(2, 3)] * 3])
     network = SandpileGraph(graph, SINK)._network
-    odometer = network.by_name(engine.Toppler(network).topple(network.heights({3: 2**60})))
+    odometer = network.by_name(engine.GraphEngine(network).topple(network.heights({3: 2**60})))
     assert odometer == reference.toppled(graph, {3: 2**60}, at_once=True)[1]
     assert odometer[3] > 2**63
 
@@ -123,5 +123,5 @@ def test_larger_orders_match_the_determinant_and_the_grid():
 def test_a_prime_that_divides_a_pivot_is_passed_over(monkeypatch):
     from solver.plugins.sandpile.graphs import group
 
-    monkeypatch.setattr(group, "primes", lambda period: iter([2, 3, 5, 2**31 - 1]))
+    monkeypatch.setattr(group, "large_primes", lambda period: iter([2, 3, 5, 2**31 - 1]))
     assert SandpileGraph(nx.petersen_graph(), SINK).order() == 2000

@@ -39,14 +39,14 @@ def test_every_small_graph_is_drawn_with_its_vertices_apart():
     for graph in [*map(random_multigraph, range(30)), nx.circulant_graph(40, [1, 7])]:
         ours = SandpileGraph(graph, SINK)
         assert len(texts(ours.stabilise({})._repr_svg_(), "title")) == len(graph) + 1
-        spots = layout.places(ours._network) @ (1, 1j)
+        spots = layout.positions(ours._network) @ (1, 1j)
         assert (np.abs(spots[:, None] - spots) + np.eye(len(spots))).min() > 0.6
 
 
 @pytest.mark.parametrize("side", [6, 30])
 def test_a_lattice_is_laid_out_upright_without_its_sink(side):
-    places = layout.places(SandpileGraph(grid_as_graph(side, 2 * side), SINK)._network)
-    for ours, true in zip(places.T, np.indices((side, 2 * side))[::-1], strict=True):
+    positions = layout.positions(SandpileGraph(grid_as_graph(side, 2 * side), SINK)._network)
+    for ours, true in zip(positions.T, np.indices((side, 2 * side))[::-1], strict=True):
         assert abs(np.corrcoef(ours, true.ravel())[0, 1]) > 0.95
 
 

@@ -9,11 +9,11 @@ from itertools import islice, takewhile
 
 import numpy as np
 
-from solver.plugins.sandpile.fold import Array
+from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.graphs import kernel
 from solver.plugins.sandpile.graphs.network import Network
 
-Losses = Callable[[Array], Array]
+Laplacian = Callable[[Array], Array]
 
 _CLOSE_ENOUGH = 0.003  # of a degree: the sand that is misplaced on a typical vertex
 _TRUSTED = 1e-7  # the share of an error that one pass can leave, for all its rounding
@@ -25,12 +25,12 @@ def topplings_to_shed(
     sand: Array, network: Network, run: kernel.Runner, tick: Callable[[], None]
 ) -> Array | None:
     """Whole topplings, perhaps negative; or None where none are found that fit in 64 bits."""
-    size, arcs = network.size, (network.first, network.targets, network.shed)
-    scale = 1 / network.shed
+    size, arcs = network.size, (network.first, network.targets, network.outflow)
+    scale = 1 / network.outflow
 
-    def losses(falls: Array) -> Array:
+    def laplacian(falls: Array) -> Array:
         lost = np.zeros(size)
-        run(kernel.losses, *arcs, falls, lost, size, steps=size + len(network.targets))
+        run(kernel.laplacian, *arcs, falls, lost, size, steps=size + len(network.targets))
         tick()
         return lost
 
@@ -41,11 +41,11 @@ def topplings_to_shed(
     total = np.zeros(size, np.int64)
     with np.errstate(all="ignore"):
         while True:
-            part, left = np.zeros(size), (sand - network.losses(total)).astype(float)
+            part, left = np.zeros(size), (sand - network.laplacian(total)).astype(float)
             tolerance = max(_CLOSE_ENOUGH, _TRUSTED * _typical(left * scale))
-            errors = islice(improve(part, left, scale, losses), most_steps)
+            errors = islice(improve(part, left, scale, laplacian), most_steps)
             settled = any(error <= tolerance for error in takewhile(math.isfinite, errors))
-            if not settled or np.abs(part).max() * network.shed.max() > _LARGEST:
+            if not settled or np.abs(part).max() * network.outflow.max() > _LARGEST:
                 return None
             total += np.rint(part).astype(np.int64)
             if tolerance == _CLOSE_ENOUGH:
@@ -53,7 +53,7 @@ def topplings_to_shed(
 
 
 def _conjugate_gradients(
-    falls: Array, left: Array, scale: Array, losses: Losses
+    falls: Array, left: Array, scale: Array, laplacian: Laplacian
 ) -> Iterator[float]:
     """Improve `falls` in place, and with it the sand `left` to shed. Each step gives its error."""
     direction, overlap = np.zeros(len(left)), 1.0
@@ -62,13 +62,13 @@ def _conjugate_gradients(
         earlier, overlap = overlap, left @ scaled
         direction *= overlap / earlier
         direction += scaled
-        along = losses(direction)
+        along = laplacian(direction)
         stride = overlap / (direction @ along)
         falls += stride * direction
         left -= stride * along
 
 
-def _bicgstab(falls: Array, left: Array, scale: Array, losses: Losses) -> Iterator[float]:
+def _bicgstab(falls: Array, left: Array, scale: Array, laplacian: Laplacian) -> Iterator[float]:
     """The same by van der Vorst's method, which needs no symmetry but is less steady."""
     left *= scale
     shadow, direction, overlap = left, left, 0.0
@@ -78,12 +78,12 @@ def _bicgstab(falls: Array, left: Array, scale: Array, losses: Losses) -> Iterat
         if abs(overlap) < _BREAKDOWN * error * len(left):  # start afresh from what has been found
             shadow = left / error + dice.normal(0, 0.1, len(left))
             direction, overlap = left.copy(), float(shadow @ left)
-        along = losses(direction) * scale
+        along = laplacian(direction) * scale
         stride = overlap / (shadow @ along)
         falls += stride * direction
         left -= stride * along
         yield _typical(left)
-        across = losses(left) * scale
+        across = laplacian(left) * scale
         weight = (across @ left) / (across @ across)
         falls += weight * left
         left -= weight * across

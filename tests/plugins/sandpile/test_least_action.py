@@ -3,8 +3,7 @@ import pytest
 
 from solver.plugins.sandpile import guess
 from solver.plugins.sandpile.fold import Axis, Fold
-from solver.plugins.sandpile.poisson import topplings_to_shed
-from solver.plugins.sandpile.settle import correct, settle
+from solver.plugins.sandpile.least_action import correct, exact_odometer
 from solver.plugins.sandpile.toppling import Toppler
 from tests.plugins.sandpile.reference import in_rounds, mirrored, one_at_a_time
 
@@ -71,13 +70,13 @@ def scene(kind, shape, random):
 def test_the_guessed_path_matches_plain_toppling(kind, shape, mirrors):
     grid = mirrored(scene(kind, shape, np.random.default_rng(shape)), *mirrors)
     fold = Fold.of(grid)
-    odometer = fold.unfold(settle(fold.fold(grid), fold, Toppler()))
+    odometer = fold.unfold(exact_odometer(fold.fold(grid), fold, Toppler()))
     assert np.array_equal(odometer, in_rounds(grid)[1])
 
 
 def test_the_guessed_path_matches_single_topplings():
     grid = np.random.default_rng(3).integers(0, 8, (45, 34))
-    assert settle(grid, Fold.of(grid), Toppler()).tolist() == one_at_a_time(grid)[1]
+    assert exact_odometer(grid, Fold.of(grid), Toppler()).tolist() == one_at_a_time(grid)[1]
 
 
 @pytest.mark.parametrize("shape", [(9, 6), (10, 7)])
@@ -86,7 +85,7 @@ def test_poisson_undoes_toppling(shape, mirrors):
     odometer = mirrored(np.random.default_rng(4).integers(0, 1000, shape), *mirrors)
     fold = Fold.of(odometer)
     sand = -fold.toppled(np.zeros(fold.shape), fold.fold(odometer).astype(float))
-    assert np.allclose(fold.unfold(topplings_to_shed(sand, fold)), odometer)
+    assert np.allclose(fold.unfold(guess.solve_poisson(sand, fold)), odometer)
 
 
 def test_a_guess_is_close_even_past_the_precision_of_floats():

@@ -7,7 +7,8 @@ import numpy as np
 from solver.core.errors import InputError, argument
 from solver.core.limits import MAX_GRID_CELLS
 from solver.core.terminal import Progress
-from solver.plugins.sandpile.fold import Array, Fold
+from solver.plugins.sandpile.arrays import Array
+from solver.plugins.sandpile.fold import Fold
 from solver.plugins.sandpile.toppling import cell_type
 
 _MOST_FRAMES = 120
@@ -15,7 +16,7 @@ _STEPS_PER_REPORT = 64
 _TALLEST_SHOWN = 100
 
 
-def steps(grid: Array) -> Iterator[Array]:
+def all_steps(grid: Array) -> Iterator[Array]:
     """The grid, and each one after it up to the stable one."""
     fold = Fold.of(grid)
     return map(fold.unfold, _folded_steps(fold.fold(grid), fold))
@@ -25,7 +26,7 @@ def trace(grid: Array) -> list[Array]:
     """Every step, unless that is more than anyone could read."""
     weight = grid.size * (1 + int(grid.max()).bit_length() // 64)
     grids: list[Array] = []
-    for step in steps(grid):
+    for step in all_steps(grid):
         if (len(grids) + 1) * weight > MAX_GRID_CELLS:
             raise InputError(
                 f"the trace passes the limit of {MAX_GRID_CELLS:,} cells at step {len(grids):,}; "

@@ -5,10 +5,12 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from solver.core.errors import InputError, quoted
 from solver.core.limits import MAX_GRID_CELLS, check_limit
-from solver.plugins.sandpile.fold import Array
+
+Array = NDArray[Any]
 
 
 def from_integers(rows: Sequence[Sequence[int]]) -> Array:
@@ -21,7 +23,7 @@ def from_integers(rows: Sequence[Sequence[int]]) -> Array:
     return narrow if np.array_equal(narrow, grid) else grid
 
 
-def checked(values: Any, shape: tuple[int, int] | None = None) -> Array:
+def as_grid(values: Any, shape: tuple[int, int] | None = None) -> Array:
     """The grid in a caller's lists or array, which is not changed."""
     if hasattr(values, "is_directed"):
         raise InputError("this is a graph, not a grid; use SandpileGraph(graph, sink)")
@@ -48,7 +50,7 @@ def checked(values: Any, shape: tuple[int, int] | None = None) -> Array:
     return array
 
 
-def type_for(values: Array, wanted: np.dtype[Any]) -> np.dtype[Any]:
+def dtype_for(values: Array, wanted: np.dtype[Any]) -> np.dtype[Any]:
     """The wanted type if it holds the values; otherwise 64 bits, or else Python's integers."""
     largest = int(values.max())
     for dtype in (wanted, np.dtype(np.int64)):
@@ -74,13 +76,20 @@ def reshaped(array: Array, shape: tuple[int, int]) -> Array:
     return array.reshape(shape)
 
 
-def added(first: Array, second: Array) -> Array:
+def add_grids(first: Array, second: Array) -> Array:
     if first.shape != second.shape:
         sizes = " and ".join(f"{rows}x{cols}" for rows, cols in (first.shape, second.shape))
         raise InputError(f"only piles of one size can be added, and these are {sizes}")
     dtype = object if (int(first.max()) + int(second.max())) >> 63 else np.int64
     total: Array = first.astype(dtype) + second.astype(dtype)
     return total
+
+
+def exact_sum(values: Array) -> int:
+    """The sum of whole numbers, even where it passes 64 bits."""
+    if values.dtype == object or values.itemsize < 8:
+        return int(values.sum(dtype=None if values.dtype == object else np.int64))
+    return (int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum())
 
 
 def _from_lists(values: Any) -> Array:

@@ -17,7 +17,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.plugins.sandpile import guess
-from solver.plugins.sandpile.fold import Array, Fold
+from solver.plugins.sandpile.arrays import Array
+from solver.plugins.sandpile.fold import Fold
 from solver.plugins.sandpile.toppling import Toppler
 
 _NARROWEST_GUESS = 32  # sand leaves a narrower grid too quickly for a guess to pay
@@ -31,7 +32,9 @@ class _Solution(NamedTuple):
     excess: Array  # by how much the guess was too high, in each cell
 
 
-def settle(heights: Array, fold: Fold, toppler: Toppler, *, recurrent: bool = False) -> Array:
+def exact_odometer(
+    heights: Array, fold: Fold, toppler: Toppler, *, recurrent: bool = False
+) -> Array:
     """The odometer of a folded grid that is no wider than it is tall."""
     return _solve(heights, fold, toppler, recurrent).odometer
 
