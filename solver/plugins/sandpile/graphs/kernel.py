@@ -78,6 +78,109 @@ def topple(
             break
 
 
+def topple_in_waves(
+    first: Array,
+    targets: Array,
+    outflow: Array,
+    excess: Array,
+    counts: Array,
+    rank: Array,
+    gain: Array,
+    early_gain: Array,
+    is_watched: Array,
+    watched: Array,
+    stack: Array,
+    watching: int,
+    size: int,
+    budget: int,
+) -> None:
+    """Topple wave after wave for about `budget` steps, paying only for where the waves differ.
+
+    A *wave* is a set of vertices that can legally topple once each, in some order. Inside it a
+    vertex gets back what it gives, so the next wave is nearly the same set. It is kept and mended:
+
+    - `rank` is a vertex's turn in the wave, from 1, or 0 for a vertex outside it.
+    - `gain` is the change in a vertex's height with each wave.
+    - `early_gain` is the grains that reach a member before its turn.
+    - `watched[:watching]` has every vertex whose gain is not zero. At first it has the unstable
+      vertices, which `is_watched` marks, and the three arrays above are zero.
+
+    A member's count is kept less the number of waves so far, and so needs no update.
+    """
+    waves, last_rank, stacked = 0, 0, 0
+    while watching and budget > 0 and waves < FULL_COUNT:
+        # Add each vertex that the wave makes unstable, to topple last.
+        for i in range(watching):
+            vertex = watched[i]
+            if rank[vertex] == 0 and excess[vertex] + gain[vertex] >= 0:
+                stack[stacked] = vertex
+                stacked += 1
+        while stacked:
+            stacked -= 1
+            vertex = stack[stacked]
+            last_rank += 1
+            rank[vertex], early_gain[vertex] = last_rank, gain[vertex]
+            gain[vertex] -= outflow[vertex]
+            counts[vertex] -= waves
+            for arc in range(first[vertex], first[vertex + 1]):
+                near = targets[arc]
+                gain[near] += 1
+                if rank[near] == 0 and excess[near] + gain[near] == 0:
+                    stack[stacked] = near
+                    stacked += 1
+                if not is_watched[near]:
+                    is_watched[near], watched[watching] = 1, near
+                    watching += 1
+            budget -= first[vertex + 1] - first[vertex]
+
+        # Find how often this wave repeats before a vertex must leave it or can join it.
+        repeats, kept = FULL_COUNT >> 1, 0
+        for i in range(watching):
+            vertex = watched[i]
+            if gain[vertex] == 0:
+                is_watched[vertex] = 0
+                continue
+            watched[kept] = vertex
+            kept += 1
+            if repeats > 1 and gain[vertex] < 0:
+                repeats = min(repeats, (excess[vertex] + early_gain[vertex]) // -gain[vertex] + 1)
+            elif repeats > 1 and rank[vertex] == 0:
+                repeats = min(repeats, (-1 - excess[vertex]) // gain[vertex])
+        budget -= watching
+        watching = kept
+        if not watching:
+            break
+
+        # Make those waves. Remove each member that could not topple again, and all that need it.
+        waves += repeats
+        for i in range(watching):
+            vertex = watched[i]
+            excess[vertex] += repeats * gain[vertex]
+            if rank[vertex] and excess[vertex] + early_gain[vertex] < 0:
+                stack[stacked] = vertex
+                stacked += 1
+        while stacked:
+            stacked -= 1
+            vertex = stack[stacked]
+            for arc in range(first[vertex], first[vertex + 1]):
+                near = targets[arc]
+                gain[near] -= 1
+                if rank[near] > rank[vertex]:
+                    early_gain[near] -= 1
+                    if excess[near] + early_gain[near] == -1:
+                        stack[stacked] = near
+                        stacked += 1
+                if not is_watched[near]:
+                    is_watched[near], watched[watching] = 1, near
+                    watching += 1
+            rank[vertex] = 0
+            gain[vertex] += outflow[vertex]
+            counts[vertex] += waves
+    for member in range(size):
+        if rank[member]:
+            counts[member] += waves
+
+
 def laplacian(
     first: Array, targets: Array, outflow: Array, falls: Array, lost: Array, size: int
 ) -> None:
@@ -137,6 +240,7 @@ def eliminate(
 _ARCS = "int64*", "uint32*", "int64*"
 _SIGNATURES: dict[machine_code.Loop, machine_code.Signature] = {
     topple: (*_ARCS, "int64*", "int64*", "uint32*", "int64", "int64", "int64"),
+    topple_in_waves: (*_ARCS, *["int64*"] * 5, "uint8*", *["uint32*"] * 2, *["int64"] * 3),
     laplacian: (*_ARCS, "float64*", "float64*", "int64"),
     eliminate: (*_ARCS, "int64*", "uint32*", *["int64*"] * 4, "int64", "int64"),
 }

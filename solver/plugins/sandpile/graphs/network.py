@@ -46,7 +46,8 @@ class Network:
         self.edges = np.fromiter(ends, np.uint32, 2 * len(edges)).reshape(-1, 2)
 
         tails, heads = self.arcs()
-        self._refuse_traps(tails, heads)
+        self.distance_to_sink = distances(*adjacency_lists(heads, tails, self.size + 1), self.size)
+        self._refuse_traps()
         self.degree = np.bincount(tails, minlength=self.size)
         self.outflow = np.bincount(tails[tails != heads], minlength=self.size)
         """The grains that leave a vertex when it topples: its degree, less its loops."""
@@ -61,6 +62,11 @@ class Network:
             arcs = np.concatenate([arcs, arcs[arcs[:, 0] != arcs[:, 1], ::-1]])
         tails, heads = arcs[arcs[:, 0] != self.size].T
         return tails, heads
+
+    @property
+    def matrix(self) -> tuple[Array, Array, Array]:
+        """The Laplacian as the kernels take it."""
+        return self.first, self.targets, self.outflow
 
     @cached_property
     def sources(self) -> Array:
@@ -101,11 +107,9 @@ class Network:
     def by_name(self, values: Array) -> dict[Any, int]:
         return dict(zip(self.names, values.tolist(), strict=True))
 
-    def _refuse_traps(self, tails: Array, heads: Array) -> None:
+    def _refuse_traps(self) -> None:
         """Sand that cannot reach the sink might topple for ever."""
-        trapped = np.flatnonzero(
-            distances(*adjacency_lists(heads, tails, self.size + 1), self.size) < 0
-        )
+        trapped = np.flatnonzero(self.distance_to_sink < 0)
         if len(trapped):
             others = f", nor can {len(trapped) - 1:,} more" if len(trapped) > 1 else ""
             raise InputError(

@@ -11,7 +11,7 @@ import numpy as np
 
 from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.graphs import kernel
-from solver.plugins.sandpile.graphs.network import Network
+from solver.plugins.sandpile.graphs.toppling import Toppler
 
 Laplacian = Callable[[Array], Array]
 
@@ -21,17 +21,16 @@ _BREAKDOWN = 1e-15  # a smaller cosine between two vectors is only rounding
 _LARGEST = 2.0**61
 
 
-def topplings_to_shed(
-    sand: Array, network: Network, run: kernel.Runner, tick: Callable[[], None]
-) -> Array | None:
+def solve(sand: Array, toppler: Toppler) -> Array | None:
     """Whole topplings, perhaps negative; or None where none are found that fit in 64 bits."""
-    size, arcs = network.size, (network.first, network.targets, network.outflow)
+    network = toppler.network
+    size, arcs = network.size, network.matrix
     scale = 1 / network.outflow
 
     def laplacian(falls: Array) -> Array:
         lost = np.zeros(size)
-        run(kernel.laplacian, *arcs, falls, lost, size, steps=size + len(network.targets))
-        tick()
+        toppler.run(kernel.laplacian, *arcs, falls, lost, size, steps=size + len(network.targets))
+        toppler.on_burst()
         return lost
 
     # A path needs a step for each vertex. On a directed graph the search may never settle.

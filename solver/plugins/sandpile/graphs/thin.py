@@ -1,0 +1,209 @@
+"""The odometer on a tree, or on a long and thin graph such as a path or a strip.
+
+Such a graph defeats the usual guess twice. An iteration for Poisson's equation needs a step for
+each vertex along it, and a single misplaced grain takes about n² topplings to reach the sink.
+But its Laplacian has a sparse factorisation, and `kernel.topple_in_waves` moves that grain in about
+n steps. What remains is to misplace few grains.
+
+A vertex's *vacancies* are the grains that it lacks of the fullest stable pile. Where everything
+topples, there is at most one vacancy for each independent cycle. So a tree has none, and the first
+guess is right. On other graphs the share of cycles with a vacancy is not known beforehand. They are
+solved in stages, from the far end towards the sink: each stage makes more vertices exact while the
+rest are frozen, and what it finds improves the guess for the rest.
+
+The last stage freezes nothing, so the earlier ones and floating point affect only the time.
+Every array has one entry for each vertex but the sink.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from solver.plugins.sandpile.arrays import Array
+from solver.plugins.sandpile.graphs.network import Network
+from solver.plugins.sandpile.graphs.toppling import Toppler, add_counts
+
+_FEWEST_VERTICES = 256  # a smaller graph is solved in less time than SciPy takes to import
+_MOST_EXTRA_EDGES = 1000  # a forest with this many edges more still has sparse factors
+_WIDEST = 100  # vertices at one distance from the sink
+_LENGTH_TO_WIDTH = 4
+_WORST_CONDITION = 1e14  # past this, a solve in 64-bit floats has no correct digits
+_FIRST_STAGE_CYCLES, _STAGE_GROWTH = 64, 1.25
+_FROZEN = 1 << 60  # a hole of this depth never fills, so its vertex never topples
+_LARGEST_STEP = 1 << 24  # in scripts; the sand that it adds stays far below 64 bits
+_MOST_SUPPORTS = 30  # factorisations for one guess
+
+
+def solver_for(toppler: Toppler) -> "ThinSolver | None":
+    """Return a solver if the graph is thin, and its equation can be solved in floating point."""
+    if not _is_thin(toppler.network):
+        return None
+    try:
+        poisson = _FactoredPoisson(toppler.network)
+    except RuntimeError:  # SciPy found the matrix singular, to within rounding
+        return None
+    is_sound = poisson.exit_times.min() > 0 and poisson.exit_times.max() < _WORST_CONDITION
+    return ThinSolver(toppler, poisson) if is_sound else None
+
+
+def _is_thin(network: Network) -> bool:
+    if network.size < _FEWEST_VERTICES:
+        return False
+    edges = len(network.targets) // (1 if network.directed else 2)
+    level_sizes = np.bincount(network.distance_to_sink)
+    width = (level_sizes @ level_sizes) / network.size  # of the level that a typical vertex is in
+    is_long = width <= min(_WIDEST, len(level_sizes) / _LENGTH_TO_WIDTH)
+    return bool(is_long or edges <= network.size + _MOST_EXTRA_EDGES)
+
+
+class ThinSolver:
+    """Stabilises piles on one thin graph."""
+
+    def __init__(self, toppler: Toppler, poisson: "_FactoredPoisson") -> None:
+        self._toppler, self._network, self._poisson = toppler, toppler.network, poisson
+        network = self._network
+        self._farthest_first = np.argsort(-poisson.exit_times, kind="stable")
+        # One of a vertex's arcs towards the sink is in a spanning tree; each other closes a cycle.
+        rank = np.argsort(self._farthest_first)
+        outwards = network.sources[rank[network.targets] < rank[network.sources]]
+        self._cycles = (network.outflow - np.bincount(outwards, minlength=network.size) - 1).clip(0)
+        # Under any other script, vertices topple at different rates, and no wave repeats.
+        self._in_waves = bool(toppler.script.max() == 1)
+
+    def stabilise(self, heights: Array) -> Array:
+        """Stabilise `heights` in place, and return the odometer."""
+        fullest = self._network.degree - 1
+        self._poisson.reset()
+        odometer = self._guess(heights, np.zeros(self._network.size, np.int64), fullest)
+        frozen, step = np.ones(self._network.size, bool), 2
+        for stage in self._stages(odometer > 0):
+            frozen[stage] = False
+            odometer, step = self._correct(heights, odometer, frozen, step)
+            vacancies = (fullest - heights)[stage][odometer[stage] > 0].sum()
+            vacancy_rate = min(1, vacancies / self._cycles[stage].sum())
+            expected = np.where(frozen, fullest - vacancy_rate * self._cycles, heights)
+            odometer = self._guess(heights, odometer, expected)
+        return self._correct(heights, odometer, np.zeros_like(frozen), step)[0]
+
+    def _stages(self, topples: Array) -> Iterator[Array]:
+        """Yield the vertices to add at each stage but the last, out of those that will topple."""
+        vertices = self._farthest_first[topples[self._farthest_first]]
+        cycles_so_far = np.append(0, self._cycles[vertices].cumsum())
+        start, wanted = 0, float(_FIRST_STAGE_CYCLES)
+        while wanted < cycles_so_far[-1]:
+            stop = int(np.searchsorted(cycles_so_far, wanted))
+            yield vertices[start:stop]
+            done = cycles_so_far[stop]
+            start, wanted = stop, max(done + _FIRST_STAGE_CYCLES, done * _STAGE_GROWTH)
+
+    def _guess(self, heights: Array, odometer: Array, expected: Array) -> Array:
+        """Topple and untopple `heights` in place to about `expected`, and return the new odometer.
+
+        A large solution has large rounding errors, so what it leaves is solved for again.
+        """
+        while True:
+            topplings = self._poisson.solve(heights - expected, -odometer.astype(float))
+            largest = np.abs(topplings).max()
+            if largest * self._network.outflow.max() < 2.0**61:
+                change = np.rint(topplings).astype(np.int64)
+            else:
+                change = np.array(list(map(round, topplings.tolist())), object)
+            change = np.maximum(change, -odometer)
+            heights -= self._network.laplacian(change).astype(np.int64)
+            odometer = add_counts(odometer, change)
+            self._toppler.on_burst()
+            if largest * self._poisson.relative_error < 0.5:
+                return odometer
+
+    def _correct(
+        self, heights: Array, odometer: Array, frozen: Array, step: int
+    ) -> tuple[Array, int]:
+        """Make the odometer exact for the vertices that are not frozen.
+
+        It is lowered by `step` scripts, and by ever more until that is enough. The result is the
+        odometer, and a step to begin with next time.
+        """
+        toppler = self._toppler
+        heights[frozen] -= _FROZEN
+        while True:
+            lowering = np.where(frozen, 0, step * toppler.script)
+            odometer, passed = toppler.lower_and_topple(
+                heights, odometer, lowering, in_waves=self._in_waves
+            )
+            if (passed | frozen).all():
+                break
+            step = min(4 * step, _LARGEST_STEP)
+        heights[frozen] += _FROZEN
+        return odometer, max(2, step // 2)
+
+
+class _FactoredPoisson:
+    """Solves Poisson's equation by sparse LU factorisation, with a floor under the solution.
+
+    No vertex topples fewer than zero times, which makes it an obstacle problem. Its *support* is
+    the vertices that are above the floor. The solution on any other set of vertices is a lower
+    bound, so sets are tried until the best bound leaves no vertex with sand to spare.
+    """
+
+    def __init__(self, network: Network) -> None:
+        from scipy import sparse
+
+        self._network = network
+        arcs = np.ones(len(network.targets)), network.targets, network.first
+        adjacency = sparse.csc_array(arcs, shape=(network.size, network.size))
+        self._laplacian = sparse.csc_array(sparse.diags_array(1.0 * network.outflow) - adjacency)
+        self._whole_factors = _factorised(self._laplacian)
+        self.reset()
+        self.exit_times: Array = self._whole_factors.solve(1.0 * network.outflow, "T")
+        """The mean number of steps of a random walk from each vertex to the sink."""
+        self.relative_error = float(self.exit_times.max() * np.finfo(float).eps)
+
+    def reset(self) -> None:
+        """Forget the last support, and so begin by supposing that every vertex topples."""
+        self._support, self._factors = np.ones(self._network.size, bool), self._whole_factors
+
+    def solve(self, sand: Array, floor: Array) -> Array:
+        """Return the least real topplings >= `floor` that take at least `sand` from each vertex."""
+        best, boldness = floor, 1.0
+        for _ in range(_MOST_SUPPORTS):
+            topplings = np.where(self._support, 0, floor)
+            wanted = sand - self._laplacian @ topplings
+            topplings[self._support] = self._factors.solve(wanted[self._support])
+            if (topplings < floor - 1)[best == floor].any() and best is not floor:
+                boldness /= 2  # the support grew too far
+            best = np.maximum(best, topplings)
+            spare = sand - self._laplacian @ best
+            noise = 1e-13 * np.abs(best).max() * self._network.outflow
+            if (spare <= 1 + noise).all():
+                break
+            self._support = self._flooded(best > floor, np.where(spare > 0, boldness, 1) * spare)
+            self._factors = _factorised(self._laplacian[self._support][:, self._support])
+        return best
+
+    def _flooded(self, support: Array, spare: Array) -> Array:
+        """Return the support, grown breadth first until the new vertices hold the spare sand."""
+        first, targets = self._network.first.data, self._network.targets.data
+        springs = np.flatnonzero(~support & (spare > 0))
+        flooded = support.copy()
+        flooded[springs] = True
+        is_flooded, room = flooded.data, (-spare).clip(0).data
+        sand_left = spare[springs].tolist()
+        queue = deque(enumerate(springs.tolist()))
+        while queue:
+            spring, vertex = queue.popleft()
+            for near in targets[first[vertex] : first[vertex + 1]]:
+                if not is_flooded[near] and sand_left[spring] > room[near]:
+                    sand_left[spring] -= room[near]
+                    is_flooded[near] = True
+                    queue.append((spring, near))
+        return flooded
+
+
+def _factorised(laplacian: Any) -> Any:
+    """The matrix is diagonally dominant, so it needs no pivoting, which would add fill."""
+    from scipy.sparse.linalg import splu
+
+    options = {"SymmetricMode": True}
+    return splu(laplacian, diag_pivot_thresh=0, relax=1, panel_size=1, options=options)
