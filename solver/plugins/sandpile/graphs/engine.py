@@ -22,6 +22,9 @@ from solver.plugins.sandpile.graphs.toppling import PYTHON_BURST, Toppler, add_c
 _DIGIT_BITS = 32  # with at most 2**24 arcs, a digit has at most 2**56 grains in all
 _SWEEPS_BEFORE_GUESSING = 16  # a job that visits each arc fewer times is too short for a guess
 _FIRST_SHARE = 1 / 256  # of its degree: the sand that each vertex gets when a guess is lowered
+# The sand that Poisson's equation may misplace, as a share of a degree. Only a small part of the
+# second solution is ever applied at once, so it can be rough.
+_GUESS_TOLERANCE, _SPRINKLE_TOLERANCE = 0.003, 0.3
 _TYPICAL_SECONDS = 5e-9  # for each arc, times the square root of the number of vertices
 
 
@@ -101,7 +104,7 @@ class GraphEngine:
             return add_counts(odometer, self._thin_solver.stabilise(heights))
         # A stable pile seldom holds less than half of each degree, so this is mostly too high.
         sparse_pile = network.degree - network.outflow / 2
-        guess = poisson.solve(heights - sparse_pile, self.toppler)
+        guess = poisson.solve(heights - sparse_pile, self.toppler, _GUESS_TOLERANCE)
         if guess is None or guess.max() <= 0:
             return add_counts(odometer, topple(heights))
         return add_counts(odometer, self.correct(heights, guess.clip(0)))
@@ -113,7 +116,7 @@ class GraphEngine:
     @cached_property
     def _even_topplings(self) -> Array:
         """About the topplings that take from every vertex as many grains as its degree."""
-        topplings = poisson.solve(self.network.outflow, self.toppler)
+        topplings = poisson.solve(self.network.outflow, self.toppler, _SPRINKLE_TOLERANCE)
         return self.toppler.script if topplings is None else topplings.clip(0)
 
     def _report_progress(self) -> None:

@@ -1,4 +1,7 @@
-"""The graph engine's loops. They run as plain Python until a job repays compiling them."""
+"""The graph engine's inner loops. They run as plain Python until a job repays compiling them.
+
+Each begins with `Network.matrix`. Once compiled, it gets its arrays as bare pointers.
+"""
 
 import time
 from typing import Any
@@ -8,13 +11,14 @@ from solver.plugins.sandpile.arrays import Array
 
 FULL_COUNT = 1 << 62  # a burst ends once a count passes this, so none overflows
 
+# A job runs in Python for about as long as it would take to load the loops, or to compile them.
 _SECONDS_BEFORE_LOADING = 0.02
 _SECONDS_BEFORE_COMPILING = 0.5
 _SECONDS_A_STEP = 2e-7  # in plain Python
 
 
 class Runner:
-    """Runs the loops of one job."""
+    """Runs the loops of one job, and decides when to switch to their compiled form."""
 
     def __init__(self) -> None:
         self.compiled = False
@@ -182,14 +186,14 @@ def topple_in_waves(
 
 
 def laplacian(
-    first: Array, targets: Array, outflow: Array, falls: Array, lost: Array, size: int
+    first: Array, senders: Array, outflow: Array, topplings: Array, lost: Array, size: int
 ) -> None:
-    """`Network.laplacian` for fractions of topplings. `lost` starts at zero."""
+    """Put `Network.laplacian` of real `topplings` in `lost`, from the lists of incoming arcs."""
     for vertex in range(size):
-        fall = falls[vertex]
-        lost[vertex] += outflow[vertex] * fall
+        gained = 0.0
         for arc in range(first[vertex], first[vertex + 1]):
-            lost[targets[arc]] -= fall
+            gained += topplings[senders[arc]]
+        lost[vertex] = outflow[vertex] * topplings[vertex] - gained
 
 
 def eliminate(
@@ -205,7 +209,7 @@ def eliminate(
     size: int,
     prime: int,
 ) -> None:
-    """Gaussian elimination of the Laplacian modulo a prime, a row at a time.
+    """Run Gaussian elimination on the Laplacian modulo a prime, a row at a time.
 
     Row i ever uses only `columns[bounds[i]:bounds[i + 1]]`, which rise, and of which the one at
     `diagonal[i]` is i. `factors` takes the finished rows, each divided by its pivot, and `row` is
@@ -213,13 +217,13 @@ def eliminate(
     """
     square, product = prime * prime, 1
     for i in range(size):
-        for place in range(bounds[i], bounds[i + 1]):
-            row[columns[place]] = 0
+        for slot in range(bounds[i], bounds[i + 1]):
+            row[columns[slot]] = 0
         row[i] = outflow[i]
         for arc in range(first[i], first[i + 1]):
             row[targets[arc]] += prime - 1
-        for place in range(bounds[i], diagonal[i]):
-            earlier = columns[place]
+        for slot in range(bounds[i], diagonal[i]):
+            earlier = columns[slot]
             multiple = row[earlier] % prime
             for other in range(diagonal[earlier] + 1, bounds[earlier + 1]):
                 # Entries stay below the prime's square, which spares a division for each.
@@ -232,8 +236,8 @@ def eliminate(
             quotient = rest // pivot
             rest, pivot = pivot, rest - quotient * pivot
             previous, inverse = inverse, previous - quotient * inverse
-        for place in range(diagonal[i] + 1, bounds[i + 1]):
-            factors[place] = row[columns[place]] % prime * inverse % prime
+        for slot in range(diagonal[i] + 1, bounds[i + 1]):
+            factors[slot] = row[columns[slot]] % prime * inverse % prime
     pivots[0] = product
 
 

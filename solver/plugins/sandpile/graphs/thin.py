@@ -15,7 +15,6 @@ The last stage freezes nothing, so the earlier ones and floating point affect on
 Every array has one entry for each vertex but the sink.
 """
 
-from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -30,9 +29,11 @@ _MOST_EXTRA_EDGES = 1000  # a forest with this many edges more still has sparse 
 _WIDEST = 100  # vertices at one distance from the sink
 _LENGTH_TO_WIDTH = 4
 _WORST_CONDITION = 1e14  # past this, a solve in 64-bit floats has no correct digits
-_FIRST_STAGE_CYCLES, _STAGE_GROWTH = 64, 1.25
+_SMALLEST_STAGE = 512  # in cycles, and in vertices
+_STAGE_GROWTH = 1.6
 _FROZEN = 1 << 60  # a hole of this depth never fills, so its vertex never topples
 _LARGEST_STEP = 1 << 24  # in scripts; the sand that it adds stays far below 64 bits
+_ROUNDING = 1e-13  # the relative error of a float, with room to spare
 _MOST_SUPPORTS = 30  # factorisations for one guess
 
 
@@ -77,12 +78,13 @@ class ThinSolver:
         fullest = self._network.degree - 1
         self._poisson.reset()
         odometer = self._guess(heights, np.zeros(self._network.size, np.int64), fullest)
-        frozen, step = np.ones(self._network.size, bool), 2
+        frozen, step, vacancy_rate = np.ones(self._network.size, bool), 2, 0.0
         for stage in self._stages(odometer > 0):
             frozen[stage] = False
             odometer, step = self._correct(heights, odometer, frozen, step)
-            vacancies = (fullest - heights)[stage][odometer[stage] > 0].sum()
-            vacancy_rate = min(1, vacancies / self._cycles[stage].sum())
+            toppled = stage[odometer[stage] > 0]
+            if cycles := self._cycles[toppled].sum():
+                vacancy_rate = min(1, (fullest - heights)[toppled].sum() / cycles)
             expected = np.where(frozen, fullest - vacancy_rate * self._cycles, heights)
             odometer = self._guess(heights, odometer, expected)
         return self._correct(heights, odometer, np.zeros_like(frozen), step)[0]
@@ -91,12 +93,14 @@ class ThinSolver:
         """Yield the vertices to add at each stage but the last, out of those that will topple."""
         vertices = self._farthest_first[topples[self._farthest_first]]
         cycles_so_far = np.append(0, self._cycles[vertices].cumsum())
-        start, wanted = 0, float(_FIRST_STAGE_CYCLES)
-        while wanted < cycles_so_far[-1]:
-            stop = int(np.searchsorted(cycles_so_far, wanted))
+        start = 0
+        while cycles_so_far[-1] - cycles_so_far[start] > _SMALLEST_STAGE:
+            # The misplaced grains grow with a stage's cycles, and their journey with its length.
+            most_cycles = cycles_so_far[start] * _STAGE_GROWTH + _SMALLEST_STAGE
+            stop = int(np.searchsorted(cycles_so_far, most_cycles))
+            stop = min(stop, 2 * start + _SMALLEST_STAGE, len(vertices))
             yield vertices[start:stop]
-            done = cycles_so_far[stop]
-            start, wanted = stop, max(done + _FIRST_STAGE_CYCLES, done * _STAGE_GROWTH)
+            start = stop
 
     def _guess(self, heights: Array, odometer: Array, expected: Array) -> Array:
         """Topple and untopple `heights` in place to about `expected`, and return the new odometer.
@@ -166,38 +170,45 @@ class _FactoredPoisson:
 
     def solve(self, sand: Array, floor: Array) -> Array:
         """Return the least real topplings >= `floor` that take at least `sand` from each vertex."""
-        best, boldness = floor, 1.0
+        best, share = floor, 1.0
         for _ in range(_MOST_SUPPORTS):
             topplings = np.where(self._support, 0, floor)
             wanted = sand - self._laplacian @ topplings
             topplings[self._support] = self._factors.solve(wanted[self._support])
-            if (topplings < floor - 1)[best == floor].any() and best is not floor:
-                boldness /= 2  # the support grew too far
+            # A set that is much too large gives no better bound, so the next flood is smaller.
+            share = 1.0 if (topplings > best)[best == floor].any() else share / 2
             best = np.maximum(best, topplings)
             spare = sand - self._laplacian @ best
-            noise = 1e-13 * np.abs(best).max() * self._network.outflow
-            if (spare <= 1 + noise).all():
+            # Rounding to whole topplings will misplace as much as this anyway.
+            if (spare <= self._network.outflow * (1 + _ROUNDING * np.abs(best).max())).all():
                 break
-            self._support = self._flooded(best > floor, np.where(spare > 0, boldness, 1) * spare)
+            self._support = self._flooded(best > floor, np.where(spare > 0, share * spare, spare))
             self._factors = _factorised(self._laplacian[self._support][:, self._support])
         return best
 
     def _flooded(self, support: Array, spare: Array) -> Array:
-        """Return the support, grown breadth first until the new vertices hold the spare sand."""
+        """Return the support, grown breadth first until the new vertices hold the spare sand.
+
+        Each connected region outside the support takes the sand that lies at its own border.
+        """
+        from scipy.sparse.csgraph import connected_components
+
+        dry = ~support
+        regions = np.zeros(self._network.size, np.int64)
+        regions[dry] = connected_components(self._laplacian[dry][:, dry], directed=False)[1]
+        overfull = dry & (spare > 0)
+        sand_left = np.bincount(regions, np.where(overfull, spare, 0)).tolist()
+        flooded = support | overfull
+        # Memory views give Python's numbers, which are much quicker one at a time.
         first, targets = self._network.first.data, self._network.targets.data
-        springs = np.flatnonzero(~support & (spare > 0))
-        flooded = support.copy()
-        flooded[springs] = True
-        is_flooded, room = flooded.data, (-spare).clip(0).data
-        sand_left = spare[springs].tolist()
-        queue = deque(enumerate(springs.tolist()))
-        while queue:
-            spring, vertex = queue.popleft()
+        is_flooded, region, room = flooded.data, regions.data, (-spare).data
+        queue = np.flatnonzero(overfull).tolist()
+        for vertex in queue:
             for near in targets[first[vertex] : first[vertex + 1]]:
-                if not is_flooded[near] and sand_left[spring] > room[near]:
-                    sand_left[spring] -= room[near]
+                if not is_flooded[near] and sand_left[region[near]] > room[near]:
+                    sand_left[region[near]] -= room[near]
                     is_flooded[near] = True
-                    queue.append((spring, near))
+                    queue.append(near)
         return flooded
 
 

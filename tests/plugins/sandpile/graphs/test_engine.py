@@ -75,7 +75,9 @@ def test_a_large_directed_graph_settles_alike_with_and_without_a_guess(monkeypat
 def test_an_odometer_may_outgrow_64_bits():
     graph = nx.MultiDiGraph([(1, SINK), (2, 1), *[(1, 2)] * 3, (3, 2), *[(2, 3)] * 3])
     network = SandpileGraph(graph, SINK)._network
-    odometer = network.by_name(engine.GraphEngine(network).toppler.topple(network.heights({3: 2**60})))
+    odometer = network.by_name(
+        engine.GraphEngine(network).toppler.topple(network.heights({3: 2**60}))
+    )
     assert odometer == reference.toppled(graph, {3: 2**60}, at_once=True)[1]
     assert odometer[3] > 2**63
 

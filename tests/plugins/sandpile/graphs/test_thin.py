@@ -72,7 +72,7 @@ def test_waves_match_one_toppling_at_a_time(compiled, monkeypatch):
 )
 def test_every_stage_and_support_leads_to_the_plain_result(graph, monkeypatch):
     monkeypatch.setattr(thin, "_is_thin", lambda network: True)
-    monkeypatch.setattr(thin, "_FIRST_STAGE_CYCLES", 3)
+    monkeypatch.setattr(thin, "_SMALLEST_STAGE", 3)
     monkeypatch.setattr(engine, "PYTHON_BURST", 0)
     monkeypatch.setattr(engine, "_SWEEPS_BEFORE_GUESSING", 0)
     ours, dice = SandpileGraph(graph, SINK), random.Random(1)
@@ -113,5 +113,7 @@ def test_long_graphs_pass_the_burning_test(graph):
 def test_a_graph_too_ill_conditioned_to_factorise_is_toppled_plainly(monkeypatch):
     """Most arcs lead away from the sink, so a walk takes about 3**40 steps to reach it."""
     monkeypatch.setattr(thin, "_FEWEST_VERTICES", 0)
-    graph = nx.MultiDiGraph([(v, v - 1) for v in range(1, 41)] + [(v, v + 1) for v in range(1, 40)] * 3)
+    graph = nx.MultiDiGraph(
+        [(v, v - 1) for v in range(1, 41)] + [(v, v + 1) for v in range(1, 40)] * 3
+    )
     assert thin.solver_for(SandpileGraph(graph, SINK)._engine.toppler) is None
