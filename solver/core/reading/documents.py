@@ -19,7 +19,9 @@ T = TypeVar("T")
 
 _CURLY_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|\'[^\'\n]*+\'?|#.*')
-_DEPTH_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
+_DEPTH_STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in _DEPTH_STEPS)
+_WORD_MARKS = re.sub(rb"[\w.\x80-\xff-]", b"w", bytes(range(256)))  # a `w` for any part of a word
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -212,8 +214,11 @@ def _checked_text(source: Source) -> str:
     with error_location(source.name):
         check_limit(len(source.text), MAX_DOCUMENT_BYTES, "characters")
         bare = _STRING_OR_COMMENT.sub("s", source.text)
-        steps = map(_DEPTH_STEPS.__getitem__, re.sub(r"[^\[\]{}]++", "", bare))
+        data = bare.encode()  # bytes are translated many times quicker than a pattern is searched
+        steps = map(_DEPTH_STEPS.__getitem__, data.translate(None, _NOT_BRACKETS))
         check_limit(max(accumulate(steps), default=0), MAX_NESTING, "levels of brackets")
+        if b"w" * 64 not in data.translate(_WORD_MARKS, b" "):
+            return source.text
         for word in re.findall(r"(?<![\w.-])[\w.-]{64,}+", bare.replace(" ", "")):
             check_limit(word.count("."), MAX_NESTING, "parts in a key")
             check_limit(

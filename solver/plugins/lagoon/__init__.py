@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from solver.core.errors import InputError, warn
-from solver.core.protocol import Answer, Option, Plugin, Request
+from solver.core.protocol import Answer, BuiltInPlugin, Option, Request
 from solver.core.reading.source import Source
 from solver.plugins.lagoon.syntax import recognise
 
@@ -41,7 +41,7 @@ def _svg(result: Survey) -> str:
     return svg(result.parts, result.colours)
 
 
-PLUGIN: Plugin[DigPlan, Survey] = Plugin(
+PLUGIN: BuiltInPlugin[DigPlan, Survey] = BuiltInPlugin(
     name="lagoon",
     summary="Count the cells that a dig plan encloses",
     recognise=recognise,
@@ -51,4 +51,5 @@ PLUGIN: Plugin[DigPlan, Survey] = Plugin(
     to_json=lambda result: result.to_json(),
     pictures={".svg": _svg},
     options=[Option("draw", "Draw the trench and the filled lagoon as text.")],
+    guesses=lambda source: True,  # a plan has no way to name its kind
 )

@@ -1,23 +1,20 @@
-"""The abelian sandpile. NumPy and the engine load only when a pile is solved."""
+"""The abelian sandpile. NumPy and the engines load only when a pile is solved."""
 
 from __future__ import annotations
 
 from operator import methodcaller
 from typing import TYPE_CHECKING
 
-from solver.core.protocol import Option, Plugin
-from solver.plugins.sandpile.commands import SHAPE, app, read_puzzle
-from solver.plugins.sandpile.recognition import recognise
+from solver.core.output import TEXT
+from solver.core.protocol import BuiltInPlugin, Option
+from solver.plugins.sandpile.commands import SHAPE, SINK, app, check_options, read_puzzle
+from solver.plugins.sandpile.recognition import is_guess, is_npy, recognise
 
 if TYPE_CHECKING:
-    from solver.plugins.sandpile import reports
-    from solver.plugins.sandpile.graphs import reports as graph_reports
+    from solver.plugins.sandpile.graphs.reports import GraphPuzzle, GraphReport
+    from solver.plugins.sandpile.reports import GridPuzzle, GridReport
 
-    Puzzle = reports.GridPuzzle | graph_reports.GraphPuzzle
-    Report = reports.GridReport | graph_reports.GraphReport
-
-
-PLUGIN: Plugin[Puzzle, Report] = Plugin(
+PLUGIN: BuiltInPlugin[GridPuzzle | GraphPuzzle, GridReport | GraphReport] = BuiltInPlugin(
     name="sandpile",
     summary="Topple grains on a grid or a graph until they are stable",
     recognise=recognise,
@@ -28,8 +25,12 @@ PLUGIN: Plugin[Puzzle, Report] = Plugin(
     pictures={suffix: methodcaller("picture", suffix) for suffix in (".png", ".gif", ".svg")},
     options=[
         SHAPE,
+        SINK,
         Option("trace", "Show every step, from the start to the stable grid."),
         Option("odometer", "Show how often each cell or vertex toppled."),
     ],
     commands=app,
+    guesses=is_guess,
+    output_suffixes=lambda source: (".npy", *TEXT) if is_npy(source) else TEXT,
+    check_options=check_options,
 )

@@ -1,6 +1,9 @@
-"""The sandpile's public functions. A grid comes back in the form that it went in."""
+"""The sandpile's public functions for grids.
 
-from collections.abc import Iterator, Sequence
+A grid comes back in the form that it went in, and an earlier result stands for its grid.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Generic, TypeVar, overload
@@ -11,10 +14,11 @@ from numpy.typing import NDArray
 from solver.core.errors import InputError, quoted
 from solver.core.short_repr import short_repr
 from solver.plugins.sandpile import arrays, engine, group, steps
+from solver.plugins.sandpile.arrays import Array, SolvedFile
+from solver.plugins.sandpile.graphs.api import GraphPile
 
 Grid = TypeVar("Grid")
 Rows = Sequence[Sequence[int]]
-AnyGrid = Rows | NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -37,16 +41,23 @@ class Sandpile(Generic[Grid]):
         return preview(grid.reshape(vars(self).get("_shape", np.atleast_2d(grid).shape)))
 
 
+ArrayGrid = Array | Sandpile[Array]
+ListGrid = Rows | Sandpile[list[list[int]]] | SolvedFile
+AnyGrid = Rows | Array | Sandpile[Any] | SolvedFile
+
+
 @overload
 def stabilise(
-    grid: NDArray[Any], *, shape: tuple[int, int] | None = None, odometer: bool = False
-) -> Sandpile[NDArray[Any]]: ...
+    grid: ArrayGrid, *, shape: tuple[int, int] | None = None, odometer: bool = False
+) -> Sandpile[Array]: ...
 @overload
-def stabilise(grid: Rows, *, odometer: bool = False) -> Sandpile[list[list[int]]]: ...
+def stabilise(grid: ListGrid, *, odometer: bool = False) -> Sandpile[list[list[int]]]: ...
 @overload
 def stabilise(
     grid: Sequence[int], *, shape: tuple[int, int], odometer: bool = False
 ) -> Sandpile[list[int]]: ...
+@overload
+def stabilise(grid: Sandpile[list[int]], *, odometer: bool = False) -> Sandpile[list[int]]: ...
 def stabilise(
     grid: Any, *, shape: tuple[int, int] | None = None, odometer: bool = False
 ) -> Sandpile[Any]:
@@ -55,48 +66,62 @@ def stabilise(
     >>> stabilise([[4, 5], [2, 3]])
     Sandpile(grid=[[2, 3], [0, 1]], topplings=4, lost=8, odometer=None)
     """
-    return _like(grid, engine.stabilise(arrays.as_grid(grid, shape), with_odometer=odometer))
+    given, heights = _read(grid, shape)
+    return _result_like(given, engine.stabilise(heights, with_odometer=odometer))
 
 
 @overload
-def sandpile_sum(first: NDArray[Any], second: AnyGrid) -> Sandpile[NDArray[Any]]: ...
+def sandpile_sum(first: ArrayGrid, second: AnyGrid) -> Sandpile[Array]: ...
 @overload
-def sandpile_sum(first: Rows, second: AnyGrid) -> Sandpile[list[list[int]]]: ...
+def sandpile_sum(first: ListGrid, second: AnyGrid) -> Sandpile[list[list[int]]]: ...
 def sandpile_sum(first: AnyGrid, second: AnyGrid) -> Sandpile[Any]:
     """Add two grids cell by cell, and topple. The result has the form of the first."""
-    return _like(
-        first, engine.stabilise(arrays.add_grids(arrays.as_grid(first), arrays.as_grid(second)))
-    )
+    (given, heights), (_, other_heights) = _read(first), _read(second)
+    return _result_like(given, engine.stabilise(arrays.add_grids(heights, other_heights)))
 
 
 @overload
-def sandpile_steps(grid: NDArray[Any]) -> Iterator[NDArray[Any]]: ...
+def sandpile_steps(grid: ArrayGrid) -> Iterator[Array]: ...
 @overload
-def sandpile_steps(grid: Rows) -> Iterator[list[list[int]]]: ...
+def sandpile_steps(grid: ListGrid) -> Iterator[list[list[int]]]: ...
 def sandpile_steps(grid: AnyGrid) -> Iterator[Any]:
-    """The grid, and then each step in which every cell topples as often as its grains allow."""
-    return (_in_form_of(grid, step) for step in steps.all_steps(arrays.as_grid(grid).copy()))
+    """Yield the grid, and then each step, in which every cell topples as often as it can."""
+    given, heights = _read(grid)
+    return (_in_form_of(given, step) for step in steps.all_steps(heights.copy()))
 
 
 def sandpile_pile(grains: int) -> Sandpile[NDArray[np.int64]]:
-    """One pile toppled on an unbounded grid, and cropped to its grains."""
+    """Topple one pile on an unbounded grid, and crop the result to its grains."""
     stable = engine.pile(_at_least(0, grains, "grains"))
-    return Sandpile(_frozen(stable.grid, np.dtype(np.int64)), stable.topplings, stable.lost)
+    return Sandpile(_read_only(stable.grid, np.dtype(np.int64)), stable.topplings, stable.lost)
 
 
 def sandpile_identity(rows: int, cols: int) -> NDArray[np.int64]:
-    """The recurrent pile that changes no other when added to it."""
-    return _frozen(engine.identity(*_size(rows, cols)), np.dtype(np.int64))
+    """Return the recurrent pile that changes no other when added to it."""
+    return _read_only(engine.identity(*_size(rows, cols)), np.dtype(np.int64))
 
 
 def sandpile_order(rows: int, cols: int) -> int:
-    """The number of recurrent piles: the order of the sandpile group."""
+    """Return the number of recurrent piles, which is the order of the sandpile group."""
     return group.order(*_size(rows, cols))
 
 
 def is_recurrent(grid: AnyGrid) -> bool:
     """Whether a pile belongs to the sandpile group. An unstable one does not."""
-    return group.is_recurrent(arrays.as_grid(grid))
+    return group.is_recurrent(_read(grid)[1])
+
+
+def _read(grid: object, shape: tuple[int, int] | None = None) -> tuple[Any, Array]:
+    """Return the caller's own lists or array, taken out of any earlier result, and their grid."""
+    if isinstance(grid, Sandpile):
+        grid, shape = grid.grid, shape or vars(grid).get("_shape")
+    elif isinstance(grid, SolvedFile):
+        if "grid" not in grid.result:
+            raise InputError("this is the answer to a file that holds no sandpile's grid")
+        grid = grid.result["grid"]
+    elif isinstance(grid, GraphPile | Mapping):
+        raise InputError("this is a pile on a graph, not a grid; give it to its SandpileGraph")
+    return grid, arrays.as_grid(grid, shape)
 
 
 def _size(rows: int, cols: int) -> tuple[int, int]:
@@ -109,20 +134,20 @@ def _at_least(least: int, value: object, name: str) -> int:
     return int(value)
 
 
-def _like(model: Any, stable: engine.GridResult) -> Sandpile[Any]:
-    odometer = None if stable.odometer is None else _in_form_of(model, stable.odometer)
-    pile = Sandpile(_in_form_of(model, stable.grid), stable.topplings, stable.lost, odometer)
-    vars(pile)["_shape"] = stable.grid.shape  # for the picture of a flat list
+def _result_like(given: Any, stable: engine.GridResult) -> Sandpile[Any]:
+    odometer = None if stable.odometer is None else _in_form_of(given, stable.odometer)
+    pile = Sandpile(_in_form_of(given, stable.grid), stable.topplings, stable.lost, odometer)
+    vars(pile)["_shape"] = stable.grid.shape  # a flat list needs it to be drawn, or used again
     return pile
 
 
-def _in_form_of(model: Any, grid: NDArray[Any]) -> Any:
-    if isinstance(model, np.ndarray):
-        return _frozen(grid.reshape(model.shape), arrays.dtype_for(grid, model.dtype))
-    return grid.reshape(np.shape(model)).tolist()
+def _in_form_of(given: Any, grid: Array) -> Any:
+    if isinstance(given, np.ndarray):
+        return _read_only(grid.reshape(given.shape), arrays.dtype_for(grid, given.dtype))
+    return grid.reshape(np.shape(given)).tolist()
 
 
-def _frozen(grid: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+def _read_only(grid: Array, dtype: np.dtype[Any]) -> Array:
     copy = np.array(grid, dtype, order="C")
     copy.flags.writeable = False
     return copy

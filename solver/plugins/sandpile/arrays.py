@@ -1,8 +1,8 @@
 """Checking that rows or an array are a grid of grains, and holding them exactly."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,16 @@ from solver.core.errors import InputError, quoted
 from solver.core.limits import MAX_GRID_CELLS, check_limit
 
 Array = NDArray[Any]
+
+
+@runtime_checkable
+class SolvedFile(Protocol):
+    """What `solver.solve` returns, whose class is in a layer above the plugins."""
+
+    @property
+    def outcome(self) -> object: ...
+    @property
+    def result(self) -> Mapping[str, Any]: ...
 
 
 def from_integers(rows: Sequence[Sequence[int]]) -> Array:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from solver.core import registry
 from solver.core.command_line import (
     ENCODING,
     JsonFlag,
@@ -18,17 +19,18 @@ from solver.core.command_line import (
     run,
     with_options,
 )
-from solver.core.errors import InputError, quoted
+from solver.core.errors import InputError, argument, quoted
 from solver.core.output import TEXT, envelope, json_line, writing
 from solver.core.protocol import Answer, Option, Request
 from solver.core.reading.numbers import parse_size, whole_number
-from solver.core.reading.source import Source, read_source
+from solver.core.reading.source import Source, check_encoding, read_source
 from solver.core.terminal import progress_bar
-from solver.plugins.sandpile.recognition import is_graph, is_npy
+from solver.plugins.sandpile.recognition import GraphFormat, graph_format, is_npy
 
 if TYPE_CHECKING:
-    from solver.plugins.sandpile import Puzzle
     from solver.plugins.sandpile.graphs.network import Network
+    from solver.plugins.sandpile.graphs.reports import GraphPuzzle
+    from solver.plugins.sandpile.reports import GridPuzzle
 
 app = command_group(
     "Single piles, identities, and the sandpile group. `solver solve` stabilises a file.",
@@ -38,6 +40,7 @@ app = command_group(
 )
 
 SHAPE = Option("shape", "Cut a flat list into rows.", "ROWSxCOLS")
+SINK = Option("sink", "The sink of a graph in GraphML, node-link JSON or an edge list.", "NAME")
 
 Size = Annotated[
     str,
@@ -50,8 +53,18 @@ PileFile = Annotated[
 ]
 
 
-def read_puzzle(source: Source, options: Mapping[str, str]) -> "Puzzle":
-    if is_graph(source):
+def check_options(options: Mapping[str, str]) -> None:
+    if SHAPE.name in options:
+        parse_size(options[SHAPE.name])
+    if options.get(SINK.name) == "":
+        raise InputError(f"{argument(SINK.name)} needs the name of a vertex")
+
+
+def read_puzzle(source: Source, options: Mapping[str, str]) -> "GridPuzzle | GraphPuzzle":
+    saved_as = graph_format(source)
+    if saved_as is GraphFormat.EDGE_LIST and SHAPE.name in options:
+        saved_as = None  # the user says that these columns are a grid, whatever their header
+    if saved_as or SINK.name in options:
         from solver.plugins.sandpile.graphs import reports as graph_reports
 
         return graph_reports.parse(source, options)
@@ -64,7 +77,7 @@ def read_puzzle(source: Source, options: Mapping[str, str]) -> "Puzzle":
     epilog=examples(
         "solver sandpile pile 100", "solver sandpile pile 2^20 --picture pile.png -o pile.txt"
     ),
-    context_settings={"ignore_unknown_options": True},  # so that -5 is met as a number
+    context_settings={"ignore_unknown_options": True},  # so that -5 is read as a number
 )
 def pile(
     grains: Annotated[str, typer.Argument(metavar="GRAINS", help="Such as 1000, 1e6 or 2^20.")],
@@ -87,7 +100,7 @@ def pile(
         "solver sandpile identity 3", "solver sandpile identity 400x600 --picture id.png -o id.txt"
     )
 )
-@with_options([ENCODING])
+@with_options([SINK, ENCODING])
 def identity(
     size: Size,
     as_json: JsonFlag = False,
@@ -109,7 +122,7 @@ def identity(
 
 
 @app.command(epilog=examples("solver sandpile add first.txt second.txt"))
-@with_options([SHAPE, ENCODING])
+@with_options([SHAPE, SINK, ENCODING])
 def add(
     first: PileFile,
     second: PileFile,
@@ -119,7 +132,7 @@ def add(
     *,
     options: Mapping[str, str],
 ) -> None:
-    """Add two piles place by place and topple. The answer has the form of the first."""
+    """Add two piles on one grid or graph, and topple. The answer has the form of the first."""
     from solver.plugins.sandpile import reports
     from solver.plugins.sandpile.graphs import reports as graph_reports
 
@@ -138,7 +151,7 @@ def add(
 
 
 @app.command(epilog=examples("solver sandpile identity 5 | solver sandpile recurrent -"))
-@with_options([SHAPE, ENCODING])
+@with_options([SHAPE, SINK, ENCODING])
 def recurrent(
     file: PileFile,
     as_json: JsonFlag = False,
@@ -156,8 +169,10 @@ def recurrent(
     raise typer.Exit(0 if answer else 1)
 
 
-@app.command(epilog=examples("solver sandpile order 4x4"))
-@with_options([ENCODING])
+@app.command(
+    epilog=examples("solver sandpile order 4x4", "solver sandpile order edges.csv --sink 0")
+)
+@with_options([SINK, ENCODING])
 def order(
     size: Size, as_json: JsonFlag = False, output: OutputFile = None, *, options: Mapping[str, str]
 ) -> None:
@@ -181,24 +196,32 @@ def _run(
     picture: Path | None,
     formats: Sequence[str] = TEXT,
 ) -> None:
-    from solver.plugins.sandpile import PLUGIN
-
-    run(PLUGIN, work, as_json=as_json, output=output, picture=picture, formats=formats)
+    plugin = registry.installed().named("sandpile")  # its module imports this one
+    run(plugin, work, as_json=as_json, output=output, picture=picture, formats=formats)
 
 
 def _size_or_graph(text: str, options: Mapping[str, str]) -> "tuple[int, int] | Network":
-    """A grid's size or, failing that, the graph in a file."""
+    """Return the size of a grid or, failing that, the graph in a file."""
     from solver.plugins.sandpile.graphs.files import read_graph
 
+    sink, encoding = options.get(SINK.name), options.get(ENCODING.name)
     try:
-        return parse_size(text)
+        size = parse_size(text)
     except InputError as error:
         if text != "-" and not os.path.exists(text):  # noqa: PTH110 (takes any text)
             raise InputError(f"{error.cause}, or name a graph's file") from None
-    source = read_source(text, options.get(ENCODING.name))
-    if not is_graph(source):
-        raise source.error("this is no graph's file; for a grid, give its size, such as 5x5")
-    return read_graph(source)[0]
+    else:
+        if sink is not None:
+            raise InputError(f"{argument(SINK.name)} is for a graph's file, not a grid's size")
+        check_encoding(encoding)
+        return size
+    source = read_source(text, encoding)
+    if sink is None and not graph_format(source):
+        raise source.error(
+            "for a grid, give its size, such as 5x5, and not its file; "
+            f"for an edge list, add {argument(SINK.name, 'NAME')}"
+        )
+    return read_graph(source, sink)[0]
 
 
 def _grains(text: str) -> int:

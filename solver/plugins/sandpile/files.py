@@ -22,6 +22,8 @@ from solver.plugins.sandpile.recognition import is_json_object, is_npy
 
 Shape = tuple[int, int]
 
+_ROWS_SAMPLED = 100_000
+
 
 @dataclass(frozen=True)
 class FileStyle:
@@ -67,7 +69,20 @@ def _read_table(source: Source, shape: Shape | None) -> tuple[Array, FileStyle]:
         advice = f"{argument('shape', 'ROWSxCOLS')} cuts it up"
         warn(f"took the list for one row; {advice}", file=source.name)
         return grid, FileStyle("octave")
+    if _resembles_edge_list(table.rows):
+        advice = f"if they are a graph's edges, add {argument('sink', 'NAME')}"
+        warn(f"took the two columns for a grid; {advice}", file=source.name)
     return grid, FileStyle(table.style)
+
+
+def _resembles_edge_list(rows: list[list[int]]) -> bool:
+    """Whether the rows are different pairs of different numbers, enough to connect them all."""
+    if len(rows[0]) != 2 or len(rows) < 3:
+        return False
+    pairs = {frozenset(row) for row in rows[:_ROWS_SAMPLED]}
+    numbers = frozenset().union(*pairs)
+    is_simple = len(pairs) == len(rows[:_ROWS_SAMPLED]) and all(len(pair) == 2 for pair in pairs)
+    return is_simple and len(numbers) <= len(pairs) + 1
 
 
 def _digit_rows(source: Source, table: Integers, shape: Shape | None) -> Array | None:

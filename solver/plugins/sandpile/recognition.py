@@ -1,6 +1,7 @@
-"""Telling a sandpile from other files, without reading all of a large one."""
+"""Telling a sandpile from other files, and a graph from a grid, mostly by a file's beginning."""
 
 import re
+from enum import Enum
 
 from solver.core.errors import InputError
 from solver.core.protocol import Fit
@@ -8,12 +9,59 @@ from solver.core.reading.numbers import is_number
 from solver.core.reading.source import Source
 from solver.core.reading.tables import read_integers
 
-_SAMPLE = 20_000
+SOURCE_COLUMN = r"source(?:[ _]?(?:id|node))?|from(?:[ _]?node)?(?:[ _]?id)?|src|node[ _]?1"
+TARGET_COLUMN = r"target(?:[ _]?(?:id|node))?|to(?:[ _]?node)?(?:[ _]?id)?|dst|node[ _]?2"
+
+_SAMPLE = 20_000  # characters
 _SEPARATORS = re.compile(r"""np\.\w+|dtype=\w+|[\s,;|\[\]{}()"'“”‘’=]+""")
 _PROSE = re.compile(r"^[^\[{\n]*?[^\W\d_]{3}[^\[{\n]*", re.MULTILINE)
-_KIND = re.compile(r"""(?im)^[ \t"']*+kind["' \t]*+=""")  # as a TOML file names its own
+_TOML_KIND = re.compile(r"""(?im)^[ \t"']*+kind["' \t]*+=""")
+_SETTING = re.compile(r"""(?m)^[ \t"']*+[\w-]++["' \t]*+=[ \t]*+\S""")
+_SETTING_OF_A_PAIR = re.compile(r"=[ \t]*+\[ *+[-+]?\d++ *+, *+[-+]?\d++ *+\]")
+_ROW_OF_NUMBERS = re.compile(r"(?m)\[\s*+\[\s*+\d|^[ \t]*+\d")
 _GRAPH_KIND = re.compile(r"""(?i)kind["”']?\s*+[:=]\s*+["“']\s*+sandpile.?g""")
-_EDGES = re.compile(r'(?i)"edges"\s*+:\s*+\[')
+_EDGES_KEY = re.compile(r'(?i)"edges"\s*+:\s*+\[')
+_NODES_KEY = re.compile(r'(?i)"nodes"\s*+:\s*+\[')
+_GRAPH_XML = re.compile(r"<(?:!DOCTYPE\s++|\w++:)?(graphml|gexf)\b")
+_COLUMNS = rf"(?:{SOURCE_COLUMN})[\"'”\s,;|]++[“]?(?:{TARGET_COLUMN})"
+_EDGE_HEADER = re.compile(
+    rf"""(?im)(?:^[#%]?|[,;|\t])[ "'“]*+{_COLUMNS}(?:[ "'”]*+(?:$|[,;|\t])|[ "]++weight)"""
+)
+_EDGE_WITH_ATTRIBUTES = re.compile(r"(?m)^[^\s{}#=:,;]++[ \t,;][^{}=:\n]++\{(?:'.*)?\}[ \t]*+$")
+_NAMED_EDGE = re.compile(r'[ "]*+(\w++)[\s,;"]++([^\W\d]\w*+)(?:[\s,;"]++[\d.]++)?[\s,;"]*+')
+
+
+class GraphFormat(Enum):
+    """The ways in which a graph is saved. Each value names its format in a message."""
+
+    OWN = "a sandpile's graph file"
+    NODE_LINK = "a graph in node-link JSON"
+    GRAPHML = "a graph in GraphML"
+    GEXF = "a graph in GEXF"
+    EDGE_LIST = "a graph's edge list"
+
+
+def recognise(source: Source) -> Fit:
+    if is_npy(source):
+        return Fit.YES
+    match graph_format(source):
+        case GraphFormat.OWN:
+            return Fit.YES if _GRAPH_KIND.search(source.text) else Fit.DAMAGED
+        case GraphFormat.GEXF:
+            return Fit.DAMAGED
+        case GraphFormat.EDGE_LIST:
+            return Fit.YES if _says_it_lists_edges(source) else Fit.DAMAGED
+        case GraphFormat.NODE_LINK | GraphFormat.GRAPHML:
+            return Fit.YES
+    if is_json_object(source):
+        keys = len(set(re.findall(r'"(shape|values)"\s*:', source.text.lower())))
+        return (Fit.NO, Fit.DAMAGED, Fit.YES)[keys]
+    return _fit_as_table(source)
+
+
+def is_guess(source: Source) -> bool:
+    """Whether the file could well be another puzzle's, as any grid of numbers or any graph can."""
+    return is_npy(source) or not _GRAPH_KIND.search(source.text)
 
 
 def is_npy(source: Source) -> bool:
@@ -21,29 +69,50 @@ def is_npy(source: Source) -> bool:
 
 
 def is_json_object(source: Source) -> bool:
-    """Whether the file is a JSON object, and not Mathematica's braces."""
+    """Whether the file is a JSON object, and not a matrix in Mathematica's braces."""
     return bool(re.search(r'\{\s*+"[^\W\d]', source.text[:_SAMPLE]))
 
 
-def is_graph(source: Source) -> bool:
-    """Whether it says that it is one, even if misspelt after that, or lists edges."""
+def graph_format(source: Source) -> GraphFormat | None:
+    """Return the format of a file that is plainly a graph, even a damaged one.
+
+    Two bare columns of numbers are not: they may as well be a grid.
+    """
     if is_npy(source):
-        return False
+        return None
+    text = source.text
+    if re.match(r"\s*+<", text) and (root := _GRAPH_XML.search(text)):
+        return GraphFormat[root[1].upper()]
     if is_json_object(source):
-        return bool(_GRAPH_KIND.search(source.text) or _EDGES.search(source.text))
-    return bool(_GRAPH_KIND.search(source.text[:_SAMPLE]))  # so that its reader names the damage
+        if _GRAPH_KIND.search(text):
+            return GraphFormat.OWN
+        if _NODES_KEY.search(text):
+            return GraphFormat.NODE_LINK
+        return GraphFormat.OWN if _EDGES_KEY.search(text) else None
+    if _GRAPH_KIND.search(text[:_SAMPLE]):
+        return GraphFormat.OWN
+    return GraphFormat.EDGE_LIST if _says_it_lists_edges(source) or _pairs_names(source) else None
 
 
-def recognise(source: Source) -> Fit:
-    if is_npy(source):
-        return Fit.YES
-    if is_graph(source):
-        return Fit.YES if _GRAPH_KIND.search(source.text) else Fit.DAMAGED
-    if is_json_object(source):
-        keys = len(set(re.findall(r'"(shape|values)"\s*:', source.text.lower())))
-        return (Fit.NO, Fit.DAMAGED, Fit.YES)[keys]
+def _says_it_lists_edges(source: Source) -> bool:
+    """Whether it has an edge list's suffix or header, or the `{}` that networkx writes."""
     sample = source.text[:_SAMPLE]
-    if _KIND.search(sample):
+    return source.suffix in (".edgelist", ".edges") or bool(
+        _EDGE_HEADER.search(sample) or _EDGE_WITH_ATTRIBUTES.search(sample)
+    )
+
+
+def _pairs_names(source: Source) -> bool:
+    """Whether every line holds two names, of which some recur."""
+    lines = source.text[:_SAMPLE].split("\n")[:100]
+    rows = [_NAMED_EDGE.fullmatch(line) for line in lines if line.strip() and line[0] != "#"]
+    names = [name for row in rows if row for name in row.groups()]
+    return all(rows) and len(set(names)) < len(names)
+
+
+def _fit_as_table(source: Source) -> Fit:
+    sample = source.text[:_SAMPLE]
+    if _TOML_KIND.search(sample) or _is_settings(sample):
         return Fit.NO
     words = [word for word in _SEPARATORS.split(_PROSE.sub("", sample)) if word]
     if 2 * sum(map(is_number, words)) <= len(words):
@@ -57,3 +126,9 @@ def recognise(source: Source) -> Fit:
         except InputError:
             return Fit.DAMAGED
     return Fit.YES
+
+
+def _is_settings(text: str) -> bool:
+    """Whether lines such as `shift = [1, 1]` are a TOML file's, and not a matrix with a name."""
+    resembles_toml = len(_SETTING.findall(text)) > 1 or _SETTING_OF_A_PAIR.search(text)
+    return bool(resembles_toml) and not _ROW_OF_NUMBERS.search(text)

@@ -193,3 +193,23 @@ def test_progress_only_rises_and_ends_complete():
     assert len(seen) > 2
     assert seen == sorted(seen)
     assert seen[-1] == 1
+
+
+def test_two_results_can_be_added():
+    pile = solver.sandpile_pile(100)
+    assert np.array_equal(solver.sandpile_sum(pile, pile).grid, in_rounds(2 * pile.grid)[0])
+
+
+def test_a_result_is_a_grid_and_keeps_its_form(tmp_path):
+    start, stable = [[4, 5], [2, 3]], [[2, 3], [0, 1]]
+    (tmp_path / "grid.json").write_text(str(start), encoding="utf-8")
+    doubled = one_at_a_time([[4, 6], [0, 2]])[0]
+    for result, in_form in [
+        (solver.stabilise(start), list),
+        (solver.solve(tmp_path / "grid.json"), list),
+        (solver.stabilise([4, 5, 2, 3], shape=(2, 2)), lambda rows: rows[0] + rows[1]),
+    ]:
+        assert solver.stabilise(result).grid == in_form(stable)
+        assert list(solver.sandpile_steps(result)) == [in_form(stable)]
+        assert solver.sandpile_sum(result, result).grid == in_form(doubled)
+        assert solver.is_recurrent(result) == burns(np.array(stable))

@@ -58,12 +58,21 @@ def test_add_and_recurrent(tmp_path):
         ("identity 3 --picture grid.svg", "a grid is drawn as .png or .gif"),
         ("identity 3 --output grid.npy", "writes no .npy"),
         ("order 3 --output order.html", "writes no .html"),
+        ("order 3 --sink 0", "--sink is for a graph's file"),
+        ("order 3 --encoding bogus", "unknown encoding"),
         ("order absent.json", "or name a graph's file"),
     ],
 )
-def test_refusals(arguments, message, tmp_path):
-    assert message in refusal("sandpile", *arguments.split(), cwd=tmp_path)
+def test_refusals(arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert message in refusal("sandpile", *arguments.split())
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("option", "message"), [("--shape=x", "not a size"), ("--sink=", "name")])
+def test_a_bad_value_is_refused_even_if_no_file_needs_it(option, message):
+    plan = PUZZLES / "lagoon-castle.txt"
+    assert message in solver("solve", plan, plan, option, code=2).stderr
 
 
 def test_a_trace_that_nobody_could_read_is_refused(monkeypatch):

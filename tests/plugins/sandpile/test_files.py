@@ -158,5 +158,24 @@ def test_damaged_files_give_a_grid_or_our_own_error():
     assert 100 < grids < 3000
 
 
-def test_a_list_in_another_puzzles_toml_is_no_grid():
-    assert PLUGIN.recognise(Source("search.toml", b'kind = "life"\nshift = [1, 1]\n')) is Fit.NO
+@pytest.mark.parametrize(
+    "text",
+    [
+        'kind = "life"\nshift = [1, 1]\n',
+        "shift = [1, 1]\nperiod=4",
+        'rule = "B3/S23"\nsize = [6, 6]\nperiod = 4\nshift = [0, -2]\n',
+        "shift = [1, 1]",
+        "points = {}\nsize = 5",
+    ],
+)
+def test_a_list_in_another_puzzles_toml_is_no_grid(text):
+    assert PLUGIN.recognise(Source("search", text.encode())) is Fit.NO
+
+
+@pytest.mark.parametrize(
+    ("content", "is_guess"),
+    [(b"lights\n4 5", True), (npy(START), True), (b'{"kind": "sandpile-graph"}', False)],
+    ids=["table", "npy", "declared"],
+)
+def test_only_a_file_that_names_its_kind_is_surely_a_sandpile(content, is_guess):
+    assert PLUGIN.guesses(Source("file", content)) == is_guess

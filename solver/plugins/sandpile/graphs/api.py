@@ -4,13 +4,19 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from solver.core.errors import InputError, argument, warn
+from solver.core.errors import InputError, argument
 from solver.core.reading.numbers import plural
 from solver.core.short_repr import short_repr
-from solver.plugins.sandpile.arrays import Array
+from solver.plugins.sandpile.arrays import Array, SolvedFile
 from solver.plugins.sandpile.graphs import group
 from solver.plugins.sandpile.graphs.engine import GraphEngine
-from solver.plugins.sandpile.graphs.network import Network, check_size, not_a_vertex, vertex_repr
+from solver.plugins.sandpile.graphs.network import (
+    Network,
+    check_size,
+    not_a_vertex,
+    note_weights,
+    vertex_repr,
+)
 
 
 @dataclass(frozen=True)
@@ -30,14 +36,17 @@ class GraphPile:
         from solver.plugins.sandpile.graphs.pictures import svg
 
         graph = vars(self).get("_graph")  # no field, so that it is neither compared nor printed
-        return graph and svg(graph._network, graph._heights(self.grains), graph._positions)
+        return graph and svg(graph._network, graph._heights(self.grains))
+
+
+AnyPile = Mapping[Any, int] | GraphPile | SolvedFile
 
 
 class SandpileGraph:
     """A networkx graph or multigraph, directed or not, with one vertex as its sink.
 
-    A pile is a mapping from vertices to grains, and a vertex that it leaves out has none. Later
-    changes to `graph` are not seen.
+    A pile is a mapping from vertices to grains, and a vertex that it leaves out has none. An
+    earlier result is a pile too. Later changes to `graph` are not seen.
 
     >>> import networkx
     >>> SandpileGraph(networkx.cycle_graph(3), sink=0).stabilise({1: 5})
@@ -50,17 +59,9 @@ class SandpileGraph:
         check_size(len(graph), graph.number_of_edges())
         if sink not in graph:
             raise InputError(f"the sink is {vertex_repr(sink)}, {not_a_vertex(sink, graph)}")
-        if any(weight != 1 for *_, weight in graph.edges(data="weight", default=1)):
-            warn(
-                "the edges' weights are not used; to count an edge twice, repeat it in a multigraph"
-            )
-        self._network = Network(graph, list(graph.edges()), sink, directed=graph.is_directed())
+        note_weights(weight for *_, weight in graph.edges(data="weight", default=1))
+        self._network = Network.of_networkx(graph, sink)
         self._engine = GraphEngine(self._network)
-        # networkx gives some of its lattices positions, and names a grid's vertices (row, column).
-        self._positions = [
-            graph.nodes[name].get("pos", _cell_position(name))
-            for name in (*self._network.names, sink)
-        ]
 
     def __repr__(self) -> str:
         network = self._network
@@ -68,30 +69,34 @@ class SandpileGraph:
         size = f"{network.size + 1:,} vertices and {edges}"
         return f"<SandpileGraph of {size}, with the sink {vertex_repr(network.sink)}>"
 
-    def stabilise(self, grains: Mapping[Any, int]) -> GraphPile:
+    def stabilise(self, grains: AnyPile) -> GraphPile:
         """Topple a pile until every vertex holds less than its out-degree."""
         return self._stabilised(self._heights(grains))
 
-    def add(self, first: Mapping[Any, int], second: Mapping[Any, int]) -> GraphPile:
+    def add(self, first: AnyPile, second: AnyPile) -> GraphPile:
         """Add two piles vertex by vertex, and topple."""
         return self._stabilised(self._heights(first) + self._heights(second))
 
     def identity(self) -> dict[Any, int]:
-        """The recurrent pile that changes no other when added to it."""
+        """Return the recurrent pile that changes no other when added to it."""
         return self._network.by_name(self._engine.identity())
 
-    def is_recurrent(self, grains: Mapping[Any, int]) -> bool:
+    def is_recurrent(self, grains: AnyPile) -> bool:
         """Whether a pile belongs to the sandpile group. An unstable one does not."""
         return self._engine.is_recurrent(self._heights(grains))
 
     def order(self) -> int:
-        """The number of recurrent piles: the order of the sandpile group."""
+        """Return the number of recurrent piles, which is the order of the sandpile group."""
         return group.order(self._network)
 
     def _heights(self, grains: object) -> Array:
+        if isinstance(grains, GraphPile):
+            grains = grains.grains
+        elif isinstance(grains, SolvedFile) and "grains" in grains.result:
+            by_text = {str(name): name for name in self._network.names}  # JSON's keys are text
+            grains = {by_text.get(text, text): n for text, n in grains.result["grains"].items()}
         if not isinstance(grains, Mapping):
-            advice = "; give its .grains" if isinstance(grains, GraphPile) else ""
-            raise InputError(f"a pile maps vertices to grains, as in {{vertex: 5}}{advice}")
+            raise InputError("a pile maps vertices to grains, as in {vertex: 5}")
         return self._network.heights(grains)
 
     def _stabilised(self, heights: Array) -> GraphPile:
@@ -101,10 +106,3 @@ class SandpileGraph:
         )
         vars(pile)["_graph"] = self
         return pile
-
-
-def _cell_position(name: object) -> tuple[int, int] | None:
-    match name:
-        case int(row), int(col):
-            return col, -row
-    return None

@@ -1,35 +1,41 @@
-"""The file of a sandpile on a graph. An answer is written as one too."""
+"""Reading a pile on a graph from a file of any format, and writing one in the project's own."""
 
 import json
-from collections.abc import Hashable
+import re
+from collections.abc import Hashable, Iterable
 from itertools import chain
+from typing import Any
 
-from solver.core.errors import InputError, error_location, quoted
+from solver.core.errors import InputError, argument, error_location, quoted, warn
+from solver.core.limits import MAX_DOCUMENT_BYTES, check_limit
 from solver.core.reading.documents import FORMAT, Fields, as_integer, as_list, read_json
 from solver.core.reading.source import Source
 from solver.plugins.sandpile.arrays import Array
-from solver.plugins.sandpile.graphs.network import Network, not_a_vertex, vertex_repr
+from solver.plugins.sandpile.graphs.network import Network, not_a_vertex, note_weights, vertex_repr
+from solver.plugins.sandpile.recognition import GraphFormat, graph_format, is_json_object, is_npy
 
 KIND = "sandpile-graph"
 
 Names = dict[str, Hashable]
-"""Each vertex by its text, which is how a key of `grains` must spell it."""
+"""Each vertex by its text, which is how `--sink` and the keys of `grains` spell it."""
 
 
-def read_graph(source: Source) -> tuple[Network, Array]:
-    """The graph, and the grains on it."""
-    fields = Fields(read_json(source), source, ["kind", "edges", "sink", "directed", "grains"])
-    if (kind := fields.text("kind", KIND)).strip().lower() != KIND:
-        raise fields.error("kind", f"{quoted(kind)} should be '{KIND}'")
-    edges = fields.get("edges", _as_edges)
-    with fields.error_location("edges"):
-        names = _names_in(edges)
-    sink = fields.get("sink", lambda value: _as_sink(value, names))
+def read_graph(source: Source, sink: str | None = None) -> tuple[Network, Array]:
+    """Return the graph, and the grains on it. Given a `sink`, any table is an edge list."""
     with error_location(source.name):
-        network = Network(names.values(), edges, sink, directed=fields.boolean("directed", False))
-    grains: dict[Hashable, int] = fields.get("grains", lambda value: _as_grains(value, names), {})
-    with fields.error_location("grains"):
-        return network, network.heights(grains)
+        saved_as = graph_format(source)
+        if saved_as is GraphFormat.OWN:
+            return _read_own_format(source, sink)
+        if saved_as is GraphFormat.GEXF:
+            raise InputError(f"this is {saved_as.value}, which is not read; export it as GraphML")
+        if sink is None:
+            raise InputError(
+                f"this is {(saved_as or GraphFormat.EDGE_LIST).value}; "
+                f"add {argument('sink', 'NAME')} to say which vertex swallows the sand"
+            )
+        if saved_as is None and (is_npy(source) or is_json_object(source)):
+            raise InputError(f"{argument('sink')} is for graphs, and this file holds none")
+        return _read_with_networkx(source, saved_as, sink)
 
 
 def write_graph(network: Network, heights: Array) -> str:
@@ -52,30 +58,74 @@ def by_text(network: Network, values: Array) -> dict[str, int]:
     return dict(zip(map(str, network.names), values.tolist(), strict=True))
 
 
+def _read_own_format(source: Source, given_sink: str | None) -> tuple[Network, Array]:
+    fields = Fields(read_json(source), source, ["kind", "edges", "sink", "directed", "grains"])
+    if (kind := fields.text("kind", KIND)).strip().lower() != KIND:
+        raise fields.error("kind", f"{quoted(kind)} should be '{KIND}'")
+    edges = fields.get("edges", _as_edges)
+    with fields.error_location("edges"):
+        names = _names_of(list(chain.from_iterable(edges)))
+    chosen = None if given_sink is None else _chosen_sink(given_sink, names)
+    sink = fields.get("sink", lambda value: _as_sink(value, names), chosen)
+    if chosen not in (None, sink):
+        raise fields.error("sink", f"it differs from {argument('sink')}; leave one of them out")
+    network = Network(names.values(), edges, sink, directed=fields.boolean("directed", False))
+    grains: dict[Hashable, int] = fields.get("grains", lambda value: _as_grains(value, names), {})
+    with fields.error_location("grains"):
+        return network, network.heights(grains)
+
+
+def _read_with_networkx(
+    source: Source, saved_as: GraphFormat | None, given_sink: str
+) -> tuple[Network, Array]:
+    check_limit(len(source.text), MAX_DOCUMENT_BYTES, "characters")
+    from solver.plugins.sandpile.graphs import networkx_files
+
+    weights: Iterable[object]
+    if saved_as in (GraphFormat.NODE_LINK, GraphFormat.GRAPHML):
+        is_xml = saved_as is GraphFormat.GRAPHML
+        graph = (networkx_files.from_graphml if is_xml else networkx_files.from_node_link)(source)
+        weights = (weight for *_, weight in graph.edges(data="weight", default=1))
+    else:
+        graph, weights = networkx_files.from_edge_list(source)
+    names = _names_of(list(graph))
+    sink = _chosen_sink(given_sink, names, graph.nodes(data="label"))
+    note_weights(weights, source.name)
+    network = Network.of_networkx(graph, sink)
+    given = {str(name): n for name, n in graph.nodes(data="grains") if n not in (None, "")}
+    grains = _as_grains(given, names)
+    # The file was saved before its sink was chosen, so grains there are no mistake.
+    if on_sink := grains.pop(sink, 0):
+        warn(f"left out the grains on the sink ({quoted(on_sink)})", file=source.name)
+    return network, network.heights(grains)
+
+
 def _as_edges(value: object) -> list[list[Hashable]]:
     edges = as_list(value)
     if not edges:
         raise InputError('there are none; list pairs of vertices, such as ["a", "b"]')
-    for edge in edges:
-        if type(edge) is not list or len(edge) != 2:
-            weighted = type(edge) is list and len(edge) == 3
-            advice = "repeat an edge to count it twice" if weighted else 'write ["a", "b"]'
-            raise InputError(f"{quoted(edge)} is not a pair of vertices; {advice}")
+    if set(map(type, edges)) != {list} or set(map(len, edges)) != {2}:
+        edge = next(edge for edge in edges if type(edge) is not list or len(edge) != 2)
+        weighted = type(edge) is list and len(edge) == 3
+        advice = "weights are not used, so repeat an edge to count it twice"
+        advice = advice if weighted else 'write ["a", "b"]'
+        raise InputError(f"{quoted(edge)} is not a pair of vertices; {advice}")
     return edges
 
 
-def _names_in(edges: list[list[Hashable]]) -> Names:
-    ends = list(chain.from_iterable(edges))
-    if not set(map(type, ends)) <= {str, int}:
-        for end in ends:
-            _check_name(end)
-    names: Names = {}
-    for vertex in dict.fromkeys(ends):
-        if names.setdefault(str(vertex), vertex) != vertex:
-            raise InputError(
-                f"{vertex_repr(names[str(vertex)])} and {vertex_repr(vertex)} may be one vertex "
-                "or two; write both alike, or rename one"
-            )
+def _names_of(vertices: list[Hashable]) -> Names:
+    """Check the vertices, which may repeat, and return them in their first order."""
+    if not set(map(type, vertices)) <= {str, int}:
+        for vertex in vertices:
+            _check_name(vertex)
+    distinct = dict.fromkeys(vertices)
+    names: Names = dict(zip(map(str, distinct), distinct, strict=True))
+    if len(names) < len(distinct):
+        lost = next(vertex for vertex in distinct if names[str(vertex)] != vertex)
+        raise InputError(
+            f"{vertex_repr(lost)} and {vertex_repr(names[str(lost)])} may be one vertex or two; "
+            "write both alike, or rename one"
+        )
     return names
 
 
@@ -93,13 +143,33 @@ def _as_sink(value: object, names: Names) -> Hashable:
     return names[str(value)]
 
 
+def _chosen_sink(text: str, names: Names, labels: Iterable[tuple[Hashable, Any]] = ()) -> Hashable:
+    """Return the vertex that `--sink` names. `0,1` and `[0, 1]` both name `(0, 1)`."""
+    parts = re.split(r" *, *", text.strip("()[] "))
+    for spelling in (text, f"({', '.join(parts)})", str(tuple(parts))):
+        if spelling in names:
+            return names[spelling]
+    fault = f"the sink is {quoted(text)}, "
+    for vertex, label in labels:  # Gephi shows these, and not the ids
+        if label == text:
+            raise InputError(f"{fault}which is a label; give its node's id, {vertex_repr(vertex)}")
+    raise InputError(fault + not_a_vertex(text, names.values()))
+
+
 def _as_grains(value: object, names: Names) -> dict[Hashable, int]:
     if not isinstance(value, dict):
         raise InputError('they should be given by vertex, such as {"a": 5}')
     grains = {}
     for text, count in value.items():
         try:
-            grains[names.get(text, text)] = count if type(count) is int else as_integer(count)
+            grains[names.get(text, text)] = count if type(count) is int else _as_count(count)
         except InputError as error:
-            raise InputError(f"on {vertex_repr(text)}, {error.cause}") from None
+            raise InputError(f"the grains on {vertex_repr(text)}: {error.cause}") from None
     return grains
+
+
+def _as_count(value: object) -> int:
+    """GraphML's `double` arrives as a float, which from 2**53 on stands for several numbers."""
+    if isinstance(value, float) and abs(value) >= 2**53:
+        raise InputError(f"{quoted(value)} may be rounded; save it as a whole number, or as text")
+    return as_integer(value)

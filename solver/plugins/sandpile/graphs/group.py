@@ -22,8 +22,8 @@ _PIVOT_STEPS, _ENTRY_STEPS = 100, 10  # their divisions take as long as this man
 
 
 def order(network: Network, progress: Progress = no_progress) -> int:
-    # In a tree each vertex takes one of its arcs, which bounds the count.
-    needed = int(np.log2(network.outflow).sum() + 1) // PRIME_BITS + 1
+    """Return the number of recurrent piles."""
+    needed = int(_most_bits(network) + 1) // PRIME_BITS + 1
     neighbours, steps = _elimination(network, MAX_ORDER_STEPS // needed)
     size, old = network.size, np.fromiter(neighbours, np.int64)
     new = np.argsort(old).astype(np.uint32)
@@ -46,6 +46,17 @@ def order(network: Network, progress: Progress = no_progress) -> int:
         if used == needed:
             break
     return value
+
+
+def _most_bits(network: Network) -> float:
+    """Return a bound on the logarithm of the number of spanning trees.
+
+    A tree takes one arc from each vertex. It is also a choice of `size` edges, which is the better
+    bound where there are few cycles.
+    """
+    edges, size = len(network.edges), network.size
+    choices = math.lgamma(edges + 1) - math.lgamma(size + 1) - math.lgamma(edges - size + 1)
+    return min(float(np.log2(network.outflow).sum()), choices / math.log(2))
 
 
 def _elimination(network: Network, most_steps: int) -> tuple[dict[int, set[int]], int]:

@@ -1,6 +1,5 @@
 """Places for a graph's vertices, such that distances on the page follow those in the graph."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -14,14 +13,14 @@ _PIVOTS, _REFINEMENTS = 16, 150
 _CLOSEST = 0.75  # of an edge's length
 
 
-def positions(network: Network, given: Sequence[object] = ()) -> Array:
+def positions(network: Network) -> Array:
     """An x and a y for each vertex, and then for the sink if it is to be drawn.
 
     `given` positions, in that order and with y upwards, are used if every vertex has one.
     """
     for count in (network.size + 1, network.size):
         with suppress(TypeError, ValueError):
-            points = np.array(given[:count], float)
+            points = np.array(network.positions[:count], float)
             if points.shape == (count, 2) and np.isfinite(points).all():
                 upright: Array = points * (1, -1)
                 return upright

@@ -4,29 +4,30 @@ An undirected edge is an *arc* each way, and a loop is one arc. A toppling verte
 along each of its arcs, so its *degree* is their number.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from solver.core.errors import InputError, quoted
+from solver.core.errors import InputError, quoted, warn
 from solver.core.limits import check_limit
-from solver.plugins.sandpile import arrays
-from solver.plugins.sandpile.arrays import Array
+from solver.core.reading.documents import as_number
+from solver.plugins.sandpile.arrays import Array, is_whole
 
 MAX_VERTICES = 2**20
 MAX_EDGES = 2**23
 
-
-def check_size(vertices: int, edges: int) -> None:
-    check_limit(vertices, MAX_VERTICES, "vertices")
-    check_limit(edges, MAX_EDGES, "edges")
+_WIDE_FRONTIER = 64  # from this many vertices, NumPy takes a step of a search quicker than a loop
 
 
 class Network:
-    """Vertices are numbered in their given order, but for the sink, which comes last."""
+    """Vertices are numbered in their given order, but for the sink, which comes last.
+
+    An array by vertex has `size` entries, and so leaves the sink out.
+    """
 
     def __init__(
         self,
@@ -41,9 +42,12 @@ class Network:
         check_size(self.size + 1, len(edges))
         if not self.names:
             raise InputError("the graph has no vertex but the sink")
-        self._numbers = {name: number for number, name in enumerate([*self.names, sink])}
+        self._numbers = dict(zip([*self.names, sink], range(self.size + 1), strict=True))
+        _note_similar_names(self._numbers)
         ends = map(self._numbers.__getitem__, chain.from_iterable(edges))
         self.edges = np.fromiter(ends, np.uint32, 2 * len(edges)).reshape(-1, 2)
+        self.positions: Sequence[object] = ()
+        """Where the user placed each vertex, and then the sink, if anywhere."""
 
         tails, heads = self.arcs()
         self.distance_to_sink = distances(*adjacency_lists(heads, tails, self.size + 1), self.size)
@@ -55,8 +59,14 @@ class Network:
         self.first, self.targets = adjacency_lists(tails[inner], heads[inner], self.size)
         """Vertex v sends a grain to each of `targets[first[v]:first[v + 1]]`."""
 
+    @classmethod
+    def of_networkx(cls, graph: Any, sink: Hashable) -> "Network":
+        network = cls(graph, list(graph.edges()), sink, directed=graph.is_directed())
+        network.positions = [_position(name, graph.nodes[name]) for name in network._numbers]
+        return network
+
     def arcs(self) -> tuple[Array, Array]:
-        """The tail and the head of each arc. None leaves the sink."""
+        """Return the tail and the head of each arc. No arc leaves the sink."""
         arcs = self.edges
         if not self.directed:
             arcs = np.concatenate([arcs, arcs[arcs[:, 0] != arcs[:, 1], ::-1]])
@@ -65,7 +75,7 @@ class Network:
 
     @property
     def matrix(self) -> tuple[Array, Array, Array]:
-        """The Laplacian as the kernels take it."""
+        """The Laplacian, in the sparse form that the kernels take."""
         return self.first, self.targets, self.outflow
 
     @cached_property
@@ -74,31 +84,30 @@ class Network:
         return np.arange(self.size, dtype=np.uint32).repeat(np.diff(self.first))
 
     def laplacian(self, odometer: Array) -> Array:
-        """What each vertex loses, on balance, if all topple this often, legally or not."""
+        """Return what each vertex loses, on balance, if all topple this often, legally or not."""
         lost: Array = self.outflow * odometer
         np.subtract.at(lost, self.targets, odometer.repeat(np.diff(self.first)))
         return lost
 
-    def heights(self, grains: Mapping[Any, object]) -> Array:
-        """The grains by vertex number. A vertex that is left out has none."""
+    def heights(self, grains: Mapping[Any, Any]) -> Array:
+        """Return the grains by vertex number. A vertex that is left out has none."""
         heights = [0] * self.size
         for name, count in grains.items():
             number = self._numbers.get(name)
             if number is None:
-                raise InputError(
-                    f"there are grains on {vertex_repr(name)}, {not_a_vertex(name, self._numbers)}"
-                )
-            if not (type(count) is int or arrays.is_whole(count)):
+                unknown = not_a_vertex(name, self._numbers)
+                raise InputError(f"there are grains on {vertex_repr(name)}, {unknown}")
+            if not (type(count) is int or is_whole(count)):
                 raise InputError(
                     f"{quoted(count)} on {vertex_repr(name)} is not an exact whole number"
                 )
-            if (whole := int(count)) < 0:  # type: ignore[call-overload]
+            if count < 0:
                 raise InputError(
                     f"{vertex_repr(name)} has negative grains; a vertex holds 0 or more"
                 )
             if number < self.size:
-                heights[number] = whole
-            elif whole:
+                heights[number] = int(count)
+            elif count:
                 raise InputError(
                     f"there are grains on the sink {vertex_repr(name)}, which holds none"
                 )
@@ -118,35 +127,85 @@ class Network:
             )
 
 
+def check_size(vertices: int, edges: int) -> None:
+    check_limit(vertices, MAX_VERTICES, "vertices")
+    check_limit(edges, MAX_EDGES, "edges")
+
+
+def note_weights(weights: Iterable[object], file: str | None = None) -> None:
+    """Warn that the edges' weights are not used, unless every one is 1."""
+    with suppress(InputError):
+        if all(weight == 1 or as_number(weight) == 1 for weight in weights):
+            return
+    advice = "to count an edge twice, repeat it in a multigraph"
+    warn(f"the edges' weights are not used; {advice}", file=file)
+
+
+def adjacency_lists(tails: Array, heads: Array, count: int) -> tuple[Array, Array]:
+    """Return `first` and `targets`, such that v leads to `targets[first[v]:first[v + 1]]`."""
+    first = np.append(0, np.bincount(tails, minlength=count).cumsum())
+    return first, heads[np.argsort(tails, kind="stable")]
+
+
 def distances(first: Array, targets: Array, start: int) -> Array:
-    """The fewest arcs from `start` to each vertex, or -1."""
-    bounds, heads = first.tolist(), targets.data
-    steps = [-1] * (len(bounds) - 1)
-    steps[start], reached = 0, [start]
-    for vertex in reached:
-        further = steps[vertex] + 1
-        for near in heads[bounds[vertex] : bounds[vertex + 1]]:
-            if steps[near] < 0:
-                steps[near] = further
-                reached.append(near)
-    return np.array(steps)
+    """Return the fewest arcs from `start` to each vertex, or -1, by breadth-first search."""
+    result = np.full(len(first) - 1, -1)
+    bounds, heads, distance_of = first.data, targets.data, result.data  # these give Python's ints
+    result[start], frontier, distance = 0, [start], 0
+    while frontier:
+        distance, reached = distance + 1, []
+        if len(frontier) < _WIDE_FRONTIER:
+            for vertex in frontier:
+                for near in heads[bounds[vertex] : bounds[vertex + 1]]:
+                    if distance_of[near] < 0:
+                        distance_of[near] = distance
+                        reached.append(near)
+        else:
+            vertices = np.array(frontier)
+            stops, counts = first[vertices + 1], first[vertices + 1] - first[vertices]
+            nears = targets[(stops - counts.cumsum()).repeat(counts) + np.arange(counts.sum())]
+            nears = nears[result[nears] < 0]
+            result[nears], reached = distance, list(set(nears.tolist()))
+        frontier = reached
+    return result
 
 
 def vertex_repr(name: object) -> str:
-    """A vertex for a message, such that 1 and '1' differ."""
+    """Return a vertex's name for a message, such that 1 and '1' differ."""
     text = repr(name)
     return text if len(text) <= 40 else f"{text[:37]}..."
 
 
-def not_a_vertex(name: object, vertices: Iterable[Hashable]) -> str:
-    """The end of a message about an unknown vertex, with one that it may have been meant for."""
-    wanted = str(name).strip().casefold()
-    alike = [vertex for vertex in vertices if str(vertex).strip().casefold() == wanted]
-    return "which is no vertex of the graph" + (
-        f"; did you mean {vertex_repr(alike[0])}?" if alike else ""
-    )
+def not_a_vertex(name: object, vertices: Collection[Hashable]) -> str:
+    """Return the end of a message about an unknown vertex, with what may have been meant."""
+    wanted = _loosely(str(name))
+    for vertex in vertices:
+        if _loosely(str(vertex)) == wanted:
+            return f"which is no vertex of the graph; did you mean {vertex_repr(vertex)}?"
+    examples = ", ".join(map(vertex_repr, islice(vertices, 3))) + ", ..." * (len(vertices) > 3)
+    return f"which is no vertex of the graph; it has {examples or 'none'}"
 
 
-def adjacency_lists(tails: Array, heads: Array, count: int) -> tuple[Array, Array]:
-    first = np.append(0, np.bincount(tails, minlength=count).cumsum())
-    return first, heads[np.argsort(tails, kind="stable")]
+def _note_similar_names(vertices: Iterable[Hashable]) -> None:
+    seen: dict[str, str] = {}
+    for name in vertices:
+        if isinstance(name, str) and (other := seen.setdefault(_loosely(name), name)) != name:
+            pair = f"{vertex_repr(other)} and {vertex_repr(name)}"
+            warn(f"took {pair} for two vertices, though they differ only in case or spaces")
+            return
+
+
+def _loosely(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _position(name: object, attributes: Mapping[str, Any]) -> object:
+    """networkx's lattices have a `pos` or are named (row, column). Gephi saves `x` and `y`."""
+    match attributes, name:
+        case {"pos": position}, _:
+            return position
+        case {"x": x, "y": y}, _:
+            return x, y
+        case _, (int(row), int(col)):
+            return col, -row
+    return None

@@ -2,7 +2,7 @@
 
 import math
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 
@@ -36,9 +36,9 @@ class _Scene:
     edges: Array  # each once: its tail, its head, and how often it counts
 
 
-def svg(network: Network, heights: Array, given: Sequence[object] = ()) -> str:
+def svg(network: Network, heights: Array) -> str:
     """A small graph with its names, numbers and arrows, and a large one as dots."""
-    scene = _scene(network, heights, given, _SVG_PIXELS)
+    scene = _scene(network, heights, _SVG_PIXELS)
     if len(scene.positions) <= _SHAPES_VERTICES and len(scene.edges) <= _SHAPES_EDGES:
         body = [*_edges(scene, network.directed), *_vertices(scene, network, heights)]
     else:
@@ -61,11 +61,11 @@ def svg(network: Network, heights: Array, given: Sequence[object] = ()) -> str:
 
 def png(network: Network, heights: Array) -> bytes:
     pixels = max(_PNG_PIXELS, 4 * math.isqrt(network.size))
-    return _bitmap(_scene(network, heights, (), pixels), heights)
+    return _bitmap(_scene(network, heights, pixels), heights)
 
 
-def _scene(network: Network, heights: Array, given: Sequence[object], pixels: int) -> _Scene:
-    positions = layout.positions(network, given)
+def _scene(network: Network, heights: Array, pixels: int) -> _Scene:
+    positions = layout.positions(network)
     ends = network.edges[(network.edges < len(positions)).all(axis=1)].astype(np.int64)
     ends = ends if network.directed else np.sort(ends, axis=1)
     pairs, counts = np.unique(ends @ (len(positions), 1), return_counts=True)

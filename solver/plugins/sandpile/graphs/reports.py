@@ -24,6 +24,8 @@ class GraphPuzzle:
 
     def solve(self, request: Request) -> Answer["GraphReport"]:
         _check_picture(request)
+        if not self.heights.any():
+            request.note(f"{self.name}: no vertex has any `grains`, so the pile is empty")
         stable = GraphEngine(self.network, request.progress).stabilise(self.heights)
         topplings, lost = plural(stable.topplings, "toppling"), plural(stable.lost, "grain")
         request.note(f"{self.name}: {topplings}, {lost} lost")
@@ -70,7 +72,7 @@ def parse(source: Source, options: Mapping[str, str]) -> GraphPuzzle:
     for name in ("shape", "trace"):
         if name in options:
             raise source.error(f"{argument(name)} is for grids, and this is a graph")
-    return GraphPuzzle(source.name, *files.read_graph(source))
+    return GraphPuzzle(source.name, *files.read_graph(source, options.get("sink")))
 
 
 def add(first: GraphPuzzle, second: GraphPuzzle, request: Request) -> Answer[GraphReport]:

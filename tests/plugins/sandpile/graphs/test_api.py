@@ -1,3 +1,4 @@
+import json
 import pickle
 
 import networkx as nx
@@ -6,7 +7,7 @@ import pytest
 
 import solver
 from solver import InputError, InputWarning, SandpileGraph
-from solver.plugins.sandpile.graphs import network
+from solver.plugins.sandpile.graphs import group, network
 
 TRIANGLE = nx.cycle_graph(3)
 
@@ -48,8 +49,9 @@ def test_a_pile_that_will_not_do(grains, message):
 
 
 def test_graphs_past_a_limit(monkeypatch):
+    monkeypatch.setattr(group, "MAX_ORDER_STEPS", 10_000)
     with pytest.raises(InputError, match="too large for the order"):
-        SandpileGraph(nx.cycle_graph(200_000), 0).order()
+        SandpileGraph(nx.ladder_graph(50), 0).order()
     monkeypatch.setattr(network, "MAX_VERTICES", 2)
     with pytest.raises(InputError, match=r"too many vertices \(3\); the limit is 2"):
         SandpileGraph(TRIANGLE, 0)
@@ -73,3 +75,27 @@ def test_a_graph_is_not_taken_for_a_grid():
 def test_a_pile_can_be_pickled():
     pile = SandpileGraph(TRIANGLE, 0).stabilise({1: 5})
     assert pickle.loads(pickle.dumps(pile)) == pile
+
+
+@pytest.mark.parametrize("twin", ["ledge ", " ledge", "Ledge"])
+def test_names_that_differ_only_in_spaces_or_case_are_noted(twin, tmp_path):
+    edges, note = [["ledge", "sea"], [twin, "sea"]], f"took 'ledge' and '{twin}' for two vertices"
+    with pytest.warns(InputWarning, match=note):
+        assert len(SandpileGraph(nx.Graph(edges), "sea").identity()) == 2
+    (tmp_path / "graph.json").write_text(json.dumps({"edges": edges}), encoding="utf-8")
+    with pytest.warns(InputWarning, match=note):
+        assert len(solver.solve(tmp_path / "graph.json", sink="sea").result["grains"]) == 2
+
+
+def test_a_result_is_a_pile(tmp_path):
+    graph = SandpileGraph(TRIANGLE, 0)
+    saved = {"edges": list(TRIANGLE.edges), "sink": 0, "grains": {1: 5}}
+    (tmp_path / "graph.json").write_text(json.dumps(saved), encoding="utf-8")
+    for result in graph.stabilise({1: 5}), solver.solve(tmp_path / "graph.json"):
+        assert graph.stabilise(result).grains == {1: 0, 2: 1}
+        assert graph.add(result, result).grains == {1: 1, 2: 0}
+        assert graph.is_recurrent(result)
+        with pytest.raises(InputError, match="grid"):
+            solver.stabilise(result)
+    with pytest.raises(InputError, match="maps vertices to grains"):
+        graph.stabilise(solver.stabilise([[5]]))

@@ -105,7 +105,8 @@ def test_recurrence_the_identity_and_the_order_follow_their_definitions():
         (nx.grid_2d_graph(3, 3, periodic=True), 11_664),
         (nx.complete_graph(60), 60**58),  # Cayley
         (nx.complete_bipartite_graph(20, 30), 20**29 * 30**19),
-        (nx.cycle_graph(500), 500),
+        (nx.cycle_graph(5000), 5000),
+        (nx.path_graph(500), 1),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -70,7 +70,7 @@ def test_vertices_may_have_the_names_of_other_files_keys(tmp_path):
         ({"sink": "S"}, "sink: it is 'S', which is no vertex of the graph; did you mean 's'"),
         ({"sink": None}, "'sink' is missing"),
         ({"grains": {"c": 1}}, "grains on 'c', which is no vertex"),
-        ({"grains": {"a": 1.5}}, "on 'a', '1.5' is not a whole number"),
+        ({"grains": {"a": 1.5}}, "on 'a': '1.5' is not a whole number"),
         ({"grains": [1, 2]}, "by vertex"),
         ({"grain": {}}, "did you mean 'grains'"),
         ({"kind": "sandpile-grahp"}, "should be 'sandpile-graph'"),

@@ -1,0 +1,137 @@
+"""Finding the edges in an edge list, as networkx, Gephi or a spreadsheet saves it.
+
+networkx's reader must be told the delimiter, knows no header or quotes, and skips a line that it
+cannot split. So the lines are split and checked here first.
+"""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from solver.core.errors import InputError, argument, error_location, quoted
+from solver.core.reading.matrices import Row, read_matrix
+from solver.core.reading.numbers import is_number
+from solver.core.reading.source import Source
+from solver.core.reading.tables import note_title
+from solver.plugins.sandpile.recognition import SOURCE_COLUMN, TARGET_COLUMN
+
+_COMMENT = re.compile(r"(?i)(?:^|\s)(?:#+|%+|//)(?:\s.*|$)|^sep=.$")
+_ATTRIBUTES = re.compile(r"""[\s,;|]"?\{(?:['"].*)?\}"?[\s,;|]*+$""")  # a dict, from networkx
+_WEIGHT = re.compile(r"""(?i)['"]weight['"]++: *+(?:np\.\w++\()?([^,})]*+)""")
+_QUOTED_OR_TUPLE = re.compile(r'"[^"]*+"|(?<![^\s,;|])(\([^()"]*+\))(?![^\s,;|])')
+_COLUMNS = {"source": SOURCE_COLUMN, "target": TARGET_COLUMN, "weight": "weights?", "type": "type"}
+_MOST_TITLES = 20
+
+
+@dataclass(frozen=True)
+class EdgeList:
+    """The names at the two ends of each edge, and the different weights, all as written."""
+
+    edges: list[tuple[str, str]]
+    weights: set[str]
+    directed: bool | None  # None where the file does not say
+
+
+def read_edge_list(source: Source) -> EdgeList:
+    rows, weights = _rows(source)
+    if not rows:
+        raise source.error("there are no edges in it")
+    columns, width, rows = _below_header(source, rows) or _without_header(source, rows)
+    edges, directions = [], {}
+    for row in rows:
+        with error_location(source.name, row.line):
+            if len(row.cells) > width:
+                raise InputError(f"this row has more than the header's {width} columns")
+            cells = {name: "".join(row.cells[at : at + 1]) for name, at in columns.items()}
+            if not (cells["source"] and cells["target"]):
+                raise InputError("a vertex is missing; an edge is two names, such as 'a b'")
+        edges.append((cells["source"], cells["target"]))
+        weights.add(cells.get("weight", ""))
+        directions[cells.get("type", "").lower()] = row.line
+    return EdgeList(edges, weights - {""}, _is_directed(source, directions))
+
+
+def _rows(source: Source) -> tuple[list[Row], set[str]]:
+    """Return the rows that are not blank, and the weights in any dicts that ended them."""
+    if re.match(r"\s*+\[\s*+[\[(]", source.text) and (matrix := read_matrix(source)):
+        return matrix.rows, set()  # a list of pairs, as Python prints it
+    lines, weights = {}, set()
+    for number, line in enumerate(source.lines, 1):
+        if "{" in line and (attributes := _ATTRIBUTES.search(line)):
+            weights.update(_WEIGHT.findall(attributes[0]))
+            line = line[: attributes.start()]
+        if "(" in line:  # a vertex of a lattice, such as (0, 1), is one cell
+            line = _QUOTED_OR_TUPLE.sub(lambda cell: f'"{cell[1]}"' if cell[1] else cell[0], line)
+        if '"' not in line or line.lstrip().startswith(("#", "%")):
+            line = _COMMENT.sub("", line)
+        if line.strip(' \t,;|"'):
+            lines[number] = line
+    last = _QUOTED_OR_TUPLE.sub("cell", next(reversed(lines.values()), "")).strip()
+    delimiter = next((mark for mark in "\t;,|" if mark in last), " ")
+    rows = [Row(number, _cells(source, number, line, delimiter)) for number, line in lines.items()]
+    rows = [row for row in rows if row.cells]
+    margin = min((next(at for at, cell in enumerate(r.cells) if cell) for r in rows), default=0)
+    return [Row(row.line, row.cells[margin:]) for row in rows] if margin else rows, weights
+
+
+def _cells(source: Source, number: int, line: str, delimiter: str) -> list[str]:
+    """Split one line, and drop the blank cells at its end."""
+    if delimiter == " ":
+        line = " ".join(line.split())
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=False))
+    except csv.Error as error:
+        raise source.error(f"cannot split this row into cells: {error}", number) from None
+    cells = [re.sub(r"^['‘“](.*)['’”]$", r"\1", cell.strip()) for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _below_header(source: Source, rows: list[Row]) -> tuple[dict[str, int], int, list[Row]] | None:
+    """If a header names the columns, return them by name, their number, and the rows below."""
+    for place, header in enumerate(rows[:_MOST_TITLES]):
+        columns = {
+            name: at
+            for at, cell in reversed(list(enumerate(header.cells)))
+            for name, pattern in _COLUMNS.items()
+            if re.fullmatch(pattern, cell, re.IGNORECASE)
+        }
+        if {"source", "target"} <= columns.keys():
+            names = {header.cells[columns["source"]], header.cells[columns["target"]]}
+            if any(row is not header and names.intersection(row.cells[:2]) for row in rows):
+                return None  # they are two vertices
+            for title in rows[:place]:
+                note_title(source, title.line)
+            return columns, len(header.cells), rows[place + 1 :]
+    return None
+
+
+def _without_header(source: Source, rows: list[Row]) -> tuple[dict[str, int], int, list[Row]]:
+    """Return the same for rows of two names and perhaps a weight, below any title."""
+    if all(map(is_number, rows[-1].cells)):
+        uses = Counter(cell for row in rows for cell in row.cells[:2])
+        while all(uses[cell] == 1 and not is_number(cell) for cell in rows[0].cells[:2]):
+            if len(rows[0].cells) == len(rows[-1].cells) > 2:
+                raise source.error("name the edges' two columns Source and Target", rows[0].line)
+            note_title(source, rows.pop(0).line)
+    for row in rows:
+        if len(row.cells) > 3 or not all(map(is_number, row.cells[2:])):
+            raise source.error(
+                f"{quoted(source.lines[row.line - 1].strip())} is not an edge, which "
+                f"{argument('sink')} expects; write two names on a line, with quotes around one "
+                "that has spaces, or head the columns Source and Target",
+                row.line,
+            )
+    return {"source": 0, "target": 1, "weight": 2}, 3, rows
+
+
+def _is_directed(source: Source, line_of_type: dict[str, int]) -> bool | None:
+    """Read Gephi's Type column. One that never speaks of direction is the user's own data."""
+    said = [word for word in line_of_type if word in ("directed", "undirected")]
+    if said and len(line_of_type) > 1:
+        other = next(word for word in line_of_type if word != said[0])
+        cause = f"the Type of some edges is '{said[0]}', and of this one {quoted(other)}"
+        raise source.error(f"{cause}; make all Directed, or all Undirected", line_of_type[other])
+    return said == ["directed"] if said else None
