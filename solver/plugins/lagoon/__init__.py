@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from solver.core.errors import InputError, warn
 from solver.core.protocol import Answer, BuiltInPlugin, Option, Request
 from solver.core.reading.source import Source
-from solver.plugins.lagoon.syntax import recognise
+from solver.plugins.lagoon.recognition import recognise
 
 if TYPE_CHECKING:
     from solver.plugins.lagoon.files import DigPlan
@@ -29,7 +29,7 @@ def _solve(plan: DigPlan, request: Request) -> Answer[Survey]:
         from solver.plugins.lagoon.drawing import text
 
         try:
-            result = replace(result, drawing=text(result.parts[0].trench))
+            result = replace(result, text_picture=text(result.parts[0].trench))
         except InputError as error:  # the counts are still worth having
             warn(error.cause)
     return Answer(result)

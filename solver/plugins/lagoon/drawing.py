@@ -9,13 +9,12 @@ import numpy as np
 from solver.core.errors import InputError, argument
 from solver.core.limits import MAX_TEXT_PICTURE_SIDE
 from solver.core.short_repr import short_number
-from solver.plugins.lagoon.survey import Part
-from solver.plugins.lagoon.trench import Array, Trench
+from solver.plugins.lagoon.trench import Array, Part, Trench
 
 _PANEL, _MARGIN, _CAPTION = 560, 32, 64  # pixels
 _NARROWEST_PANEL = 300  # room for the caption
 _THINNEST_LINE, _THINNEST_BUSY_LINE = 4.0, 1.0
-_BUSY_STEPS = 200
+_BUSY_STEPS = 200  # a plan with more steps gets thinner lines
 _UNITS = 100  # coordinates are whole hundredths of a pixel
 _EXACT_STEPS = 20_000  # a longer plan is drawn to half a pixel, which bounds the file
 _BRIEF_STEPS = 1000  # in a notebook a longer plan is a bitmap, whose size does not grow with it
@@ -23,7 +22,7 @@ _PAPER, _WATER, _INK, _FAINT_INK, _EARTH = "#fbf7ee", "#bfe3ec", "#16213e", "#6b
 
 
 def text(trench: Trench) -> str:
-    """The trench, and beside or below it the filled lagoon."""
+    """Draw the trench, and beside or below it the filled lagoon."""
     x, y = trench.x - trench.x.min(), trench.y - trench.y.min()
     rows, cols = int(y.max()) + 1, int(x.max()) + 1
     if max(rows, cols) > MAX_TEXT_PICTURE_SIDE:
@@ -38,7 +37,7 @@ def text(trench: Trench) -> str:
 
 
 def svg(parts: Sequence[Part], colours: Array, *, brief: bool = False) -> str:
-    """One panel for each part, each at its own scale, with every step in its colour."""
+    """Draw one panel for each part, each at its own scale, with every step in its colour."""
     colours = np.where(colours < 0, _EARTH, colours)
     as_bitmap = brief and len(colours) > _BRIEF_STEPS
     panels, left, tallest = [], _MARGIN, 0
@@ -72,11 +71,11 @@ def svg(parts: Sequence[Part], colours: Array, *, brief: bool = False) -> str:
 
 
 def _cells(x: Array, y: Array) -> tuple[Array, Array]:
-    """The cells that a small trench digs, and those of its filled lagoon."""
+    """Return two masks [row, column]: the cells that a small trench digs, and its whole lagoon."""
     left, right = np.minimum(x[:-1], x[1:]), np.maximum(x[:-1], x[1:]) + 1
     top, bottom = np.minimum(y[:-1], y[1:]), np.maximum(y[:-1], y[1:]) + 1
     # Each step marks only its corners, and running sums fill in the rest.
-    dug, turns = np.zeros((2, y.max() + 2, x.max() + 2), np.int64)
+    dug, winding = np.zeros((2, y.max() + 2, x.max() + 2), np.int64)
     for corner, sign in (
         ((top, left), 1),
         ((top, right), -1),
@@ -84,9 +83,9 @@ def _cells(x: Array, y: Array) -> tuple[Array, Array]:
         ((bottom, right), 1),
     ):
         np.add.at(dug, corner, sign)
-    np.add.at(turns, (y[:-1], x[:-1]), 1)
-    np.add.at(turns, (y[:-1], x[1:]), -1)
-    dug, wound = (marks.cumsum(axis=0).cumsum(axis=1)[:-1, :-1] != 0 for marks in (dug, turns))
+    np.add.at(winding, (y[:-1], x[:-1]), 1)
+    np.add.at(winding, (y[:-1], x[1:]), -1)
+    dug, wound = (marks.cumsum(axis=0).cumsum(axis=1)[:-1, :-1] != 0 for marks in (dug, winding))
     return dug, dug | wound
 
 
@@ -108,8 +107,8 @@ def _bitmap(trench: Trench, span: int) -> str:
 
 def _shapes(trench: Trench, colours: Array, span: int) -> Iterator[str]:
     # Viewers keep coordinates in 32-bit floats, so they are scaled here, in exact integers.
-    grain = 1 if len(colours) <= _EXACT_STEPS else _UNITS // 2
-    x, y = (_centres(ends, span, grain) for ends in (trench.x, trench.y))
+    resolution = 1 if len(colours) <= _EXACT_STEPS else _UNITS // 2
+    x, y = (_centres(ends, span, resolution) for ends in (trench.x, trench.y))
     moves = np.flatnonzero((x[1:] != x[:-1]) | (y[1:] != y[:-1]))
     outline = "".join(
         f"H{x1}" if x0 != x1 else f"V{y1}"
@@ -131,15 +130,17 @@ def _shapes(trench: Trench, colours: Array, span: int) -> Iterator[str]:
         yield _cell_lines(int(x.max()) + cell // 2, int(y.max()) + cell // 2, span)
 
 
-def _centres(ends: Array, span: int, grain: int) -> Array:
+def _centres(ends: Array, span: int, resolution: int) -> Array:
     halves = 2 * (ends - ends.min()).astype(object) + 1
-    scaled: Array = (halves * (_PANEL * _UNITS) // (2 * span * grain) * grain).astype(np.int64)
+    scaled: Array = (halves * (_PANEL * _UNITS) // (2 * span * resolution) * resolution).astype(
+        np.int64
+    )
     return scaled
 
 
 def _cell_lines(width: int, height: int, span: int) -> str:
-    """Lines in the paper's colour, which cut the trench and the water into cells."""
-    places = [_PANEL * _UNITS * edge // span for edge in range(1, span)]
-    path = "".join(f"M{place} 0V{height}" for place in places if place < width)
-    path += "".join(f"M0 {place}H{width}" for place in places if place < height)
+    """Draw lines in the paper's colour, which cut the trench and the water into cells."""
+    offsets = [_PANEL * _UNITS * edge // span for edge in range(1, span)]
+    path = "".join(f"M{at} 0V{height}" for at in offsets if at < width)
+    path += "".join(f"M0 {at}H{width}" for at in offsets if at < height)
     return f'<path d="{path}" stroke="{_PAPER}" stroke-width="{_UNITS * 3 // 2}"/>'

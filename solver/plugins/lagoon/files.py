@@ -12,13 +12,13 @@ from solver.core.limits import MAX_DIG_DIGITS, MAX_DIG_STEPS, check_limit
 from solver.core.reading.numbers import is_number, whole_number
 from solver.core.reading.source import Source, text_source
 from solver.core.reading.tables import read_table
-from solver.plugins.lagoon.syntax import DIRECTION_NAMES, STEP
+from solver.plugins.lagoon.recognition import DIRECTION_NAMES, STEP
 from solver.plugins.lagoon.trench import DIRECTIONS, Array
 
 NO_COLOUR, BAD_COLOUR = -1, -2
 
 DigStep = tuple[int, int, int, int]
-"""A direction, metres, a colour and a line."""
+"""A step's index in `DIRECTIONS`, its metres, its colour as 0xRRGGBB, and its line in the file."""
 
 _COLOUR = re.compile(r"\(?\s*(?:#|0x)?([0-9a-f]{6})\s*\)?", re.IGNORECASE)
 _COMMENT = re.compile(r"\s(?:#\s|//).*")
@@ -30,7 +30,7 @@ _PLAIN_COLOUR = rb"(?:\(#[0-9a-f]{6}\)|#[0-9a-f]{6})[ \t,;]*+"
 
 @dataclass(frozen=True)
 class DigPlan:
-    """The steps, as one array for each part of a `DigStep`."""
+    """A plan holds one array for each field of a `DigStep`, with an entry for each step."""
 
     directions: Array
     metres: Array
@@ -66,7 +66,7 @@ def read_plan(source: Source) -> DigPlan:
 
 
 def _without_preamble(source: Source) -> Source:
-    """The file with blank lines for its titles, so that the steps below can be read in bulk."""
+    """Return the file with its titles blanked, so that the steps below can be read in bulk."""
     head = source.text[:_HEAD].rpartition("\n")[0]
     bracketed = re.search(r"[\[{]|(?m:^[ \t]*+\()", head)  # a matrix cannot be read by its head
     if len(source.text) <= _HEAD or bracketed or re.match(_PLAIN_STEP, head.lower().encode()):
@@ -127,17 +127,17 @@ def _read_plain(text: bytes, *, coloured: bool) -> DigPlan:
     filled = np.flatnonzero(ends > starts)
     starts, ends = starts[filled], ends[filled]
 
-    def values(places: Array, alphabet: str) -> Array:
-        """The place of each character in the alphabet, or 0."""
+    def values(offsets: Array, alphabet: str) -> Array:
+        """Return the index in the alphabet of the character at each offset, or 0."""
         table = np.zeros(128, np.int8)
         table[list(alphabet.encode())] = range(len(alphabet))
-        return table.take(data.take(places))
+        return table.take(data.take(offsets))
 
     def number(first: Array, stop: Array, alphabet: str) -> Array:
         total = np.zeros(len(ends), np.int64)
-        for place in range(int((stop - first).max()), 0, -1):
+        for back in range(int((stop - first).max()), 0, -1):
             total *= len(alphabet)
-            total += values(np.maximum(stop - place, starts), alphabet)  # a direction counts as 0
+            total += values(np.maximum(stop - back, starts), alphabet)  # a direction counts as 0
         return total
 
     tails = ends - 6 if coloured else ends

@@ -1,4 +1,4 @@
-"""Both readings of a plan: by its directions and metres, and by its colours."""
+"""Measuring a plan's two lagoons: that of its directions and metres, and that of its colours."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
@@ -7,6 +7,7 @@ from solver.core.errors import InputError, quoted
 from solver.core.reading.source import text_source
 from solver.core.short_repr import digits, short_repr
 from solver.core.terminal import Progress, no_progress
+from solver.plugins.lagoon import drawing
 from solver.plugins.lagoon.files import (
     BAD_COLOUR,
     NO_COLOUR,
@@ -15,7 +16,7 @@ from solver.plugins.lagoon.files import (
     parse_step,
     read_plan,
 )
-from solver.plugins.lagoon.trench import Array, Trench
+from solver.plugins.lagoon.trench import Array, Part, Trench
 
 
 @dataclass(frozen=True)
@@ -32,23 +33,18 @@ class Lagoon:
     __repr__ = short_repr
 
     def _repr_svg_(self) -> str | None:
-        dug = vars(self).get("_survey")  # no field, so that it is neither compared nor printed
-        return dug and dug._repr_svg_()
-
-
-@dataclass(frozen=True)
-class Part:
-    trench: Trench
-    cells: int
-    crosses: bool
+        result = vars(self).get("_survey")  # no field, so that it is neither compared nor printed
+        return result and result._repr_svg_()
 
 
 @dataclass(frozen=True)
 class Survey:
+    """All that the answer to a plan shows. `colours` has an entry for each step."""
+
     parts: Sequence[Part]  # one or two
     part2_reason: str | None
     colours: Array
-    drawing: str = ""
+    text_picture: str = ""
 
     @property
     def lagoon(self) -> Lagoon:
@@ -59,8 +55,8 @@ class Survey:
         return lagoon
 
     def to_json(self) -> dict[str, object]:
-        drawing = {"drawing": self.drawing.splitlines()} if self.drawing else {}
-        return asdict(self.lagoon) | drawing
+        picture = {"drawing": self.text_picture.splitlines()} if self.text_picture else {}
+        return asdict(self.lagoon) | picture
 
     def render(self) -> str:
         lines = [
@@ -70,12 +66,10 @@ class Survey:
         ]
         if self.part2_reason:
             lines.append(f"part 2: none ({self.part2_reason})")
-        return "\n".join([*lines, *(["", self.drawing] if self.drawing else [""])])
+        return "\n".join([*lines, *(["", self.text_picture] if self.text_picture else [""])])
 
     def _repr_svg_(self) -> str:
-        from solver.plugins.lagoon.drawing import svg
-
-        return svg(self.parts, self.colours, brief=True)
+        return drawing.svg(self.parts, self.colours, brief=True)
 
 
 def dig_lagoon(plan: str | Iterable[tuple[str, int] | tuple[str, int, str]]) -> Lagoon:
@@ -86,10 +80,13 @@ def dig_lagoon(plan: str | Iterable[tuple[str, int] | tuple[str, int, str]]) -> 
     """
     if isinstance(plan, str):
         return survey(read_plan(text_source("the plan", plan))).lagoon
+    if not isinstance(plan, Iterable):
+        raise InputError(f"a plan is its text or a list of steps, not a {type(plan).__name__}")
     return survey(DigPlan.of(_as_step(step, line) for line, step in enumerate(plan, 1))).lagoon
 
 
 def survey(plan: DigPlan, progress: Progress = no_progress) -> Survey:
+    """Measure both parts. A fault in the colours leaves part 1, with the reason."""
     trenches, reason = [Trench.dig(plan.directions, plan.metres)], None
     try:
         trenches.append(_trench_in_colours(plan))
@@ -101,7 +98,7 @@ def survey(plan: DigPlan, progress: Progress = no_progress) -> Survey:
         def report(done: float, total: float, before: int = number) -> None:
             progress(before + done / total, len(trenches))
 
-        parts.append(Part(trench, *trench.count(report)))
+        parts.append(trench.measure(report))
     return Survey(parts, reason, plan.colours)
 
 

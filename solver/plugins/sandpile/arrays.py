@@ -1,4 +1,4 @@
-"""Checking that rows or an array are a grid of grains, and holding them exactly."""
+"""Arrays of grains: checking a caller's values, and holding them exactly at any size."""
 
 from collections.abc import Mapping, Sequence
 from numbers import Real
@@ -24,7 +24,7 @@ class SolvedFile(Protocol):
 
 
 def from_integers(rows: Sequence[Sequence[int]]) -> Array:
-    """An array of bytes or 64-bit integers where they suffice, and otherwise of Python's."""
+    """Return an array of bytes or 64-bit integers if they suffice, and otherwise of Python's."""
     try:
         grid = np.array(rows, np.int64)
     except OverflowError:
@@ -34,7 +34,7 @@ def from_integers(rows: Sequence[Sequence[int]]) -> Array:
 
 
 def as_grid(values: Any, shape: tuple[int, int] | None = None) -> Array:
-    """The grid in a caller's lists or array, which is not changed."""
+    """Check and return the grid in a caller's lists or array, which is not changed."""
     if hasattr(values, "is_directed"):
         raise InputError("this is a graph, not a grid; use SandpileGraph(graph, sink)")
     array = np.asarray(values) if isinstance(values, np.ndarray) else _from_lists(values)
@@ -61,7 +61,7 @@ def as_grid(values: Any, shape: tuple[int, int] | None = None) -> Array:
 
 
 def dtype_for(values: Array, wanted: np.dtype[Any]) -> np.dtype[Any]:
-    """The wanted type if it holds the values; otherwise 64 bits, or else Python's integers."""
+    """Return the wanted type if it holds the values, or else 64-bit or Python's integers."""
     largest = int(values.max())
     for dtype in (wanted, np.dtype(np.int64)):
         if dtype.kind == "O" or largest <= _largest_exact(dtype):
@@ -77,7 +77,7 @@ def _largest_exact(dtype: np.dtype[Any]) -> int:
 
 
 def reshaped(array: Array, shape: tuple[int, int]) -> Array:
-    """A flat list cut into rows. A grid that has rows of its own must already have that shape."""
+    """Cut a flat list into rows. A grid that has rows of its own must already have that shape."""
     rows, cols = shape
     if min(shape) < 1 or array.size != rows * cols:
         raise InputError(f"{array.size} values do not fill the shape {rows}x{cols}")
@@ -96,7 +96,7 @@ def add_grids(first: Array, second: Array) -> Array:
 
 
 def exact_sum(values: Array) -> int:
-    """The sum of whole numbers, even where it passes 64 bits."""
+    """Return the sum of whole numbers, even where it passes 64 bits."""
     if values.dtype == object or values.itemsize < 8:
         return int(values.sum(dtype=None if values.dtype == object else np.int64))
     return (int((values >> 32).sum()) << 32) + int((values & 0xFFFFFFFF).sum())

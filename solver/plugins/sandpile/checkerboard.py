@@ -1,6 +1,6 @@
 """The memory layout for toppling: two flat arrays, one for each colour of a checkerboard.
 
-Lay the grid out row after row, in a frame of *walls*, at an odd number of slots a row. Even
+Lay the grid out row after row, in a frame of unused *walls*, at an odd number of slots a row. Even
 slots are then red and odd ones black, and every neighbour of a cell has the other colour. With
 `reach` half a row, cell `k` of colour `c` has its neighbours at
 
@@ -21,7 +21,7 @@ _SMALLEST_BLOCK = 2048
 
 
 class Checkerboard:
-    """Where each cell of a folded grid lies. Every array in this layout has the shape (2, n)."""
+    """Maps a folded grid to this layout. Every array in this layout has the shape (2, n)."""
 
     def __init__(self, fold: Fold) -> None:
         self.rows, self.cols = fold.shape
@@ -43,14 +43,14 @@ class Checkerboard:
         self.first_ghost = np.append(np.searchsorted(self.sources, corners), len(sources))
 
     def zeros(self, dtype: DTypeLike) -> Array:
-        """A new array whose blocks start on cache lines."""
+        """Return a new array whose blocks start on cache lines."""
         size = 2 * self._length * np.dtype(dtype).itemsize
         memory = np.zeros(size + _CACHE_LINE, np.uint8)
         offset = -memory.ctypes.data % _CACHE_LINE
         return memory[offset : offset + size].view(dtype).reshape(2, -1)
 
     def split(self, grid: Array) -> Array:
-        """The grid in this layout, with zeros in the walls."""
+        """Return the grid in this layout, with zeros in the walls."""
         slots = np.zeros((self._length, 2), grid.dtype)
         self._grid_in(slots)[:] = grid
         colours = self.zeros(grid.dtype)
@@ -58,7 +58,7 @@ class Checkerboard:
         return colours
 
     def join(self, colours: Array) -> Array:
-        """The inverse of `split`."""
+        """Undo `split`."""
         return self._grid_in(np.stack(tuple(colours), axis=1))
 
     def _grid_in(self, slots: Array) -> Array:
@@ -66,7 +66,7 @@ class Checkerboard:
         return flat.reshape(self.rows, self._stride)[:, : self.cols]
 
     def _ghosts(self, fold: Fold) -> tuple[Array, Array]:
-        """The flat indices of the walls that mirror a cell, and of those cells."""
+        """Return the flat indices of the walls that mirror a cell, and of those cells."""
         rows, cols = np.arange(self.rows), np.arange(self.cols)
         ghosts, sources = [rows[:0]], [rows[:0]]
         if fold.rows.ghost_source is not None:

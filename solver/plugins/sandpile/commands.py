@@ -1,4 +1,4 @@
-"""`solver sandpile ...`: the piles that have names, and the sandpile group."""
+"""`solver sandpile ...`: single piles, and the sandpile group."""
 
 import os
 import re

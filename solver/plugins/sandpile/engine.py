@@ -1,6 +1,7 @@
-"""Stabilising a grid of any values, and the two piles that have names.
+"""Stabilising a grid of any values; and two special cases, the single pile and the identity.
 
-Topplings that are legal on `a` are legal, B times over, on `B·a + b`. So
+Write stab(a) for the stable grid that `a` topples to, and call the number of topplings of each
+cell its *odometer*. Topplings that are legal on `a` are legal, B times over, on `B·a + b`. So
 
     stab(B·a + b) = stab(B·stab(a) + b)
 
@@ -47,7 +48,7 @@ def stabilise(
 def _stabilise_window(
     grid: Array, window: tuple[slice, slice], with_odometer: bool, progress: Progress
 ) -> GridResult | None:
-    """The result from the window alone, or None if any grain crosses from it into the rest."""
+    """Topple the window alone. Return None if any grain crosses from it into the rest."""
     part = _stabilise_all(grid[window], True, progress)
     assert part.odometer is not None
     odometer = np.zeros(grid.shape, np.int64)
@@ -61,7 +62,7 @@ def _stabilise_window(
 
 
 def _window(grid: Array) -> tuple[slice, slice] | None:
-    """A small part of the grid that will probably hold all the toppling, if there is one."""
+    """Return a small part of the grid that will probably hold all the toppling, if there is one."""
     unstable = grid > 3
     grains = exact_sum(grid[unstable])
     if not 0 < grains < 2 * grid.size:
@@ -77,20 +78,22 @@ def _window(grid: Array) -> tuple[slice, slice] | None:
 
 def _stabilise_all(grid: Array, with_odometer: bool, progress: Progress) -> GridResult:
     if grid.shape[1] > grid.shape[0]:
-        turned = _stabilise_all(grid.T, with_odometer, progress)
-        turned_odometer = None if turned.odometer is None else turned.odometer.T
-        return GridResult(turned.grid.T, turned.topplings, turned.lost, turned_odometer)
+        transposed = _stabilise_all(grid.T, with_odometer, progress)
+        transposed_odometer = None if transposed.odometer is None else transposed.odometer.T
+        return GridResult(
+            transposed.grid.T, transposed.topplings, transposed.lost, transposed_odometer
+        )
 
     fold = Fold.of(grid)
     start = fold.fold(grid)
     digits = max(1, -(-int(start.max()).bit_length() // _DIGIT_BITS))
     estimate = _ProgressEstimate(fold, digits, progress)
-    toppler = Toppler(on_burst=estimate.tick)
+    toppler = Toppler(on_burst=estimate.update)
     stable = np.zeros(fold.shape, np.uint8)
     topplings = 0
     odometer = np.zeros(fold.shape, object) if with_odometer and digits > 1 else None
-    for place in reversed(range(digits)):
-        digit = start if digits == 1 else (start >> place * _DIGIT_BITS) & (1 << _DIGIT_BITS) - 1
+    for power in reversed(range(digits)):
+        digit = start if digits == 1 else (start >> power * _DIGIT_BITS) & (1 << _DIGIT_BITS) - 1
         heights = (stable.astype(np.int64, order="C") << _DIGIT_BITS) + digit.astype(np.int64)
         if heights.max() <= np.iinfo(np.int8).max:
             heights = heights.astype(np.int8)
@@ -106,44 +109,44 @@ def _stabilise_all(grid: Array, with_odometer: bool, progress: Progress) -> Grid
 
 
 def pile(grains: int, *, progress: Progress = no_progress) -> GridResult:
-    """One pile on an unbounded grid, cropped to its grains."""
+    """Topple one pile on an unbounded grid, and crop the result to its grains."""
     check_limit(grains, MAX_PILE_GRAINS, "grains in one pile")
     reach = int(0.368 * math.sqrt(grains)) + 3  # large piles reach about 0.364 times the root
-    while (result := stabilise(heap(grains, 2 * reach + 1), progress=progress)).lost:
+    while (result := stabilise(single_pile(grains, 2 * reach + 1), progress=progress)).lost:
         reach += reach // 8 + 1
     margin = min(np.flatnonzero(result.grid.any(axis=0)), default=reach)
     kept = slice(margin, 2 * reach + 1 - margin)
     return GridResult(result.grid[kept, kept], result.topplings, 0, None)
 
 
-def heap(grains: int, side: int) -> Array:
-    """An empty square with all the grains on its middle cell."""
+def single_pile(grains: int, side: int) -> Array:
+    """Return an empty square with all the grains on its middle cell."""
     grid = np.zeros((side, side), np.int32)
     grid[side // 2, side // 2] = grains
     return grid
 
 
 def identity(rows: int, cols: int, *, progress: Progress = no_progress) -> Array:
-    """The identity of the sandpile group: the recurrent pile that is equivalent to no sand."""
+    """Return the group's identity: the recurrent pile that is equivalent to no sand."""
     check_limit(rows * cols, MAX_GRID_CELLS, "cells")
     if cols > rows:
         return identity(cols, rows, progress=progress).T
     fold = Fold(Axis(rows, mirrored=True), Axis(cols, mirrored=True))
     empty = np.broadcast_to(np.int64(0), fold.shape)
-    toppler = Toppler(on_burst=_ProgressEstimate(fold, 1, progress).tick)
+    toppler = Toppler(on_burst=_ProgressEstimate(fold, 1, progress).update)
     odometer = exact_odometer(empty, fold, toppler, recurrent=True)
     return fold.unfold(fold.toppled(empty, odometer).astype(np.uint8))
 
 
 class _ProgressEstimate:
-    """Progress. The work in one digit is unknown until it ends, so a typical time stands in."""
+    """Reports progress. A digit's work is unknown until it ends, so a typical time stands in."""
 
     def __init__(self, fold: Fold, digits: int, progress: Progress) -> None:
         self._typical = _TYPICAL_SECONDS * math.prod(fold.shape) * fold.cols.length
         self._digits, self._progress = digits, progress
         self._done, self._since = 0, time.monotonic()
 
-    def tick(self) -> None:
+    def update(self) -> None:
         spent = time.monotonic() - self._since
         self._progress(self._done + spent / (spent + self._typical), self._digits)
 

@@ -27,7 +27,7 @@ _ROWS_SAMPLED = 100_000
 
 @dataclass(frozen=True)
 class FileStyle:
-    """How a file spelt its grid: a table style of the core, `keyed`, `digits` or `npy`."""
+    """How a file wrote its grid. `style` is one of `read_table`'s, `json`, `digits` or `npy`."""
 
     style: str = "spaces"
     layout: tuple[int, ...] | None = None  # the shape of a flat list, before it was cut into rows
@@ -39,12 +39,12 @@ def read_grid(source: Source, shape: Shape | None = None) -> tuple[Array, FileSt
         if is_npy(source):
             return _read_npy(source, shape)
         if is_json_object(source):
-            return _read_json_object(source, shape), FileStyle("keyed")
+            return _read_json_object(source, shape), FileStyle("json")
         return _read_table(source, shape)
 
 
 def write_grids(answers: Sequence[Array], form: FileStyle) -> bytes | Iterable[str]:
-    """One grid or several: with blank lines between them, or as the layers of one array."""
+    """Write one grid or several, with blank lines between them or as the layers of one array."""
     if form.layout:
         answers = [grid.reshape(form.layout) for grid in answers]
     if form.style == "npy":
@@ -174,7 +174,7 @@ def _npy(values: Array, wanted: str) -> bytes:
 
 
 def _text(grid: Array, style: str) -> str:
-    if style == "keyed":
+    if style == "json":
         return json.dumps({"shape": grid.shape, "values": grid.ravel().tolist()}) + "\n"
     if style == "digits" and grid.max() > 9:
         style = "spaces"

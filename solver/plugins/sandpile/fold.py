@@ -1,7 +1,7 @@
 """Mirror symmetry: a grid that equals its mirror image stays so, and half of it is enough.
 
 A *folded* array holds the top-left part of a grid. Beyond its last row or column lies either the
-edge, where grains are lost, or a line of *ghosts*: the mirror images of cells that it holds.
+edge, where grains are lost, or a line of *ghost cells*: the mirror images of cells that it holds.
 """
 
 from dataclasses import dataclass
@@ -14,13 +14,14 @@ from solver.plugins.sandpile.arrays import Array, exact_sum
 
 @dataclass(frozen=True)
 class Axis:
-    """One direction of a grid."""
+    """The length of a grid in one direction, and whether it is symmetric along it."""
 
     length: int
     mirrored: bool
 
     @property
     def kept(self) -> int:
+        """The number of rows or columns that a folded array holds."""
         return (self.length + 1) // 2 if self.mirrored else self.length
 
     @property
@@ -54,7 +55,7 @@ class Fold(NamedTuple):
         return self.rows.kept, self.cols.kept
 
     def total(self, folded: Array) -> int:
-        """The exact sum over the whole grid."""
+        """Return the exact sum over the whole grid."""
         inner = (
             np.s_[: self.rows.length - self.rows.kept],
             np.s_[: self.cols.length - self.cols.kept],
@@ -69,7 +70,7 @@ class Fold(NamedTuple):
         return self.rows.unfold(self.cols.unfold(folded, 1), 0)
 
     def toppled(self, heights: Array, odometer: Array) -> Array:
-        """The heights after each cell has toppled as often as the odometer says, legally or not."""
+        """Return the heights after the topplings in `odometer`, whether they are legal or not."""
         result: Array = odometer * -4
         result += heights
         result[1:] += odometer[:-1]

@@ -31,12 +31,12 @@ def is_recurrent(grid: Array) -> bool:
         return False
     grid = (grid.T if grid.shape[1] > grid.shape[0] else grid).astype(np.int8)
     fold = Fold.of(grid)
-    fired = fold.toppled(fold.fold(grid), np.full(fold.shape, -1, np.int8))
-    return bool(Toppler().topple(fired, fold).all())
+    with_border_grains = fold.toppled(fold.fold(grid), np.full(fold.shape, -1, np.int8))
+    return bool(Toppler().topple(with_border_grains, fold).all())
 
 
 def order(rows: int, cols: int, *, progress: Progress = no_progress) -> int:
-    """The number of recurrent piles."""
+    """Return the number of recurrent piles."""
     check_limit(rows * cols, MAX_GROUP_CELLS, "cells for the order of a group")
     rows, cols = sorted((rows, cols))
     bits = 2 * rows * cols + 1  # Hadamard: the determinant is at most the product of the diagonal
@@ -53,13 +53,13 @@ def order(rows: int, cols: int, *, progress: Progress = no_progress) -> int:
 
 
 def chinese_remainder(value: int, modulus: int, residue: int, other: int) -> tuple[int, int]:
-    """The number that is `value` and `residue` for two coprime moduli, and their product."""
+    """Return the number with these two residues for two coprime moduli, and their product."""
     step = (residue - value) % other * pow(modulus % other, -1, other) % other
     return value + modulus * step, modulus * other
 
 
 def large_primes(period: int) -> Iterator[int]:
-    """The primes that are 1 modulo `period`, from the largest down."""
+    """Yield the primes that are 1 modulo `period`, from the largest down."""
     divisors = np.arange(2, math.isqrt(_PRIMES_BELOW) + 1, dtype=np.int32)
     for small in range(2, math.isqrt(len(divisors)) + 2):
         divisors = divisors[(divisors == small) | (divisors % small != 0)]
@@ -75,6 +75,7 @@ def _root_of_unity(period: int, prime: int) -> int:
 
 
 def _orders_modulo(primes: list[int], rows: int, cols: int) -> list[int]:
+    """Return the order modulo each prime. The arrays are indexed [j, prime] or [prime]."""
     period = 2 * (rows + 1)
     p = np.array(primes, np.int64)
     root = np.array([_root_of_unity(period, prime) for prime in primes], np.int64)

@@ -2,7 +2,12 @@
 
 The density of a stable pile hardly depends on the scale. So enlarge the half-size result, and ask
 Poisson's equation for the topplings that turn the real start into that density. Nothing here has
-to be right: a poor guess costs time, and `settle` corrects it.
+to be right: a poor guess costs time, and `least_action` corrects it.
+
+Sines are the eigenvectors of the second difference. So a sine transform of each row turns Poisson's
+equation into one tridiagonal system down each column, which the Thomas algorithm solves.
+
+Every array is a folded grid, indexed [row, column].
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -29,10 +34,10 @@ def _halved_axis(axis: Axis) -> Axis:
 
 
 def shrink(heights: Array, fold: Fold, small: Fold) -> Array:
-    """Whole heights on the small grid, with the same local density.
+    """Return whole heights on the small grid, with the same local density.
 
     Fractions round at random. Orderly rounding would turn a noisy grid into a pattern, and
-    patterns settle at densities of their own.
+    patterns stabilise at densities of their own.
     """
     density = resample(heights, fold, small)
     noise = np.random.default_rng(small.rows.length).uniform(0.001, 0.999, small.shape)
@@ -40,7 +45,7 @@ def shrink(heights: Array, fold: Fold, small: Fold) -> Array:
 
 
 def odometer_towards(density: Array, heights: Array, fold: Fold) -> Array:
-    """Whole topplings, perhaps negative, that take `heights` close to `density`."""
+    """Return whole topplings, perhaps negative, that take `heights` close to `density`."""
     odometer = _whole(solve_poisson(heights - density, fold))
     if np.abs(odometer).max() > _TRUSTED_FLOAT:
         odometer += _whole(solve_poisson(fold.toppled(heights, odometer) - density, fold))
@@ -52,7 +57,7 @@ def _whole(values: Array) -> Array:
 
 
 def resample(values: Array, source: Fold, target: Fold) -> Array:
-    """The mean of `values` over each cell of another grid, with the edges of the two aligned."""
+    """Return the mean of `values` over each cell of another grid, with their edges aligned."""
     steps = [(0, source.rows, target.rows), (1, source.cols, target.cols)]
     if target.rows.length > source.rows.length:
         steps.reverse()  # picking columns is the slower step, so it gets the smaller array
@@ -80,7 +85,7 @@ def _resample_along(values: Array, axis: int, source: Axis, target: Axis) -> Arr
 
 
 def solve_poisson(sand: Array, fold: Fold) -> Array:
-    """The real `u` for which 4u minus its four neighbours is `sand`. Overwrites `sand`."""
+    """Overwrite `sand` with the real u for which 4u less its four neighbours is that sand."""
     cols = fold.cols
     # Only the odd sines are symmetric about the middle.
     modes = slice(None, None, 2 if cols.mirrored else 1)
@@ -107,7 +112,7 @@ def solve_poisson(sand: Array, fold: Fold) -> Array:
 
 
 def _sine_transform(rows: Array) -> Array:
-    """The DST-I of each row. NumPy's FFT does it in less time than SciPy takes to import."""
+    """Return the DST-I of each row. NumPy does it in less time than SciPy takes to import."""
     length = rows.shape[1]
     padded = np.zeros((len(rows), 2 * (length + 1)))
     padded[:, 1 : length + 1] = rows

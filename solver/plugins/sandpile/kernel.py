@@ -24,7 +24,7 @@ _LONGEST_BURST = 1 << 29  # cell updates for each thread: some tens of milliseco
 _VISIT_COST = 32  # to pass a sleeping block takes as long as to update this many cells
 _DEPTH = 8  # half-sweeps that follow one another down the band, while its blocks are in the cache
 _LINE = 64  # each flag has a cache line to itself, so that cores do not fight over it
-_SOLO_BURSTS = 4
+_SOLO_BURSTS = 4  # on one thread, after a band has had to wait for a core
 
 
 def is_compiled() -> bool:
@@ -33,7 +33,7 @@ def is_compiled() -> bool:
 
 
 def _loops() -> dict[str, machine_code.Loop]:
-    """All the widths at once, so that only one job ever waits for the compiler."""
+    """Load all the widths at once, so that only one job ever waits for the compiler."""
     return {cell: machine_code.load(_sweep_band, _signature(cell)) for cell in CELL_TYPES}
 
 
@@ -97,7 +97,12 @@ def _sweep_band(
     bands: int,
     budget: int,
 ) -> None:
-    """Sweep one band until the burst ends. Every array is a bare pointer."""
+    """Sweep one band until the burst ends. Every array is a bare pointer.
+
+    `heights` and `counts` have the shape (2, length), and the arguments from `start` to
+    `first_ghost` are the `Checkerboard`'s. `awake` flags each block that may need a visit.
+    `running` flags the burst, and then each busy band. `budget` is in cell updates.
+    """
     narrow = type(cap)  # without these casts Numba computes in 64 bits, on an eighth of the lanes
     first, last = blocks * band // bands, blocks * (band + 1) // bands
     while True:

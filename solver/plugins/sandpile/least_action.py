@@ -22,9 +22,7 @@ from solver.plugins.sandpile.fold import Fold
 from solver.plugins.sandpile.toppling import Toppler
 
 _NARROWEST_GUESS = 32  # sand leaves a narrower grid too quickly for a guess to pay
-_EXCESS_GROWTH = (
-    3  # where a guess is too high, the one at twice the size is about this much more so
-)
+_EXCESS_GROWTH = 3  # a guess for a grid of twice the size is about this many times as far too high
 
 
 class _Solution(NamedTuple):
@@ -35,14 +33,17 @@ class _Solution(NamedTuple):
 def exact_odometer(
     heights: Array, fold: Fold, toppler: Toppler, *, recurrent: bool = False
 ) -> Array:
-    """The odometer of a folded grid that is no wider than it is tall."""
+    """Return the odometer of a folded grid that is no wider than it is tall.
+
+    With `recurrent` it may be negative, and leads to the equivalent recurrent pile.
+    """
     return _solve(heights, fold, toppler, recurrent).odometer
 
 
 def correct(
     heights: Array, start: Array, fold: Fold, toppler: Toppler, *, margin: int, recurrent: bool
 ) -> Array:
-    """Turn any `start` into the exact odometer, in place. Quickest if it is within `margin`."""
+    """Turn any `start` into the exact odometer, in place. It is quickest if within `margin`."""
     lowered = 0
     while True:
         step = max(margin, lowered)
@@ -59,6 +60,7 @@ def correct(
 
 
 def _solve(heights: Array, fold: Fold, toppler: Toppler, recurrent: bool) -> _Solution:
+    """Solve the grid at half the size, guess from that, and correct the guess."""
     nothing = np.broadcast_to(0, fold.shape)
     if not recurrent and heights.max() <= 3:
         return _Solution(nothing, nothing)

@@ -23,24 +23,24 @@ _TALLEST_LABEL = 99
 
 
 def png(grid: Array) -> bytes:
-    return saved(_drawn(grid, _PNG_PIXELS), format="PNG")
+    return encoded(_drawn(grid, _PNG_PIXELS), format="PNG")
 
 
 def preview(grid: Array) -> bytes:
-    """A PNG for a notebook. A large grid is shrunk, so a pixel has the mean colour of its cells."""
+    """Draw a PNG for a notebook. In a large grid, a pixel has the mean colour of its cells."""
     image = _drawn(grid, min(_PREVIEW_PIXELS, _PREVIEW_CELL * max(grid.shape)))
     shrink = max(1, max(grid.shape) / _PREVIEW_PIXELS)
     width, height = (max(_THINNEST_PREVIEW, round(side / shrink)) for side in image.size)
     if (width, height) != image.size:
         image = image.convert("RGB").resize((width, height), Image.Resampling.BOX).quantize(32)
-    return saved(image, format="PNG")
+    return encoded(image, format="PNG")
 
 
 def gif(frames: Sequence[Array]) -> bytes:
     first, *rest = (_drawn(frame, _GIF_PIXELS) for frame in frames)
     pause = min(600, max(50, 6000 // len(frames)))  # milliseconds
     pauses = [*[pause] * len(rest), 2500]
-    return saved(
+    return encoded(
         first,
         format="GIF",
         save_all=True,
@@ -51,14 +51,14 @@ def gif(frames: Sequence[Array]) -> bytes:
     )
 
 
-def saved(image: Image.Image, **options: Any) -> bytes:
+def encoded(image: Image.Image, **options: Any) -> bytes:
     stream = io.BytesIO()
     image.save(stream, **options)
     return stream.getvalue()
 
 
 def _drawn(grid: Array, pixels: int) -> Image.Image:
-    """Each cell is a whole number of pixels, and at least one."""
+    """Draw the grid about `pixels` wide. Each cell takes a whole number of them, at least one."""
     side = max(1, min(_LARGEST_CELL, pixels // max(grid.shape)))
     if side < _LABELLED_CELL:
         colours = _colour_of(np.arange(256))[grid]

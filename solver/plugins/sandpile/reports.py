@@ -1,4 +1,4 @@
-"""From a question about a grid to everything that its answer shows."""
+"""Answering the commands' questions about a grid, as text, JSON and pictures."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -91,7 +91,7 @@ def pile(grains: int, request: Request) -> Answer[GridReport]:
     _check_picture(side, side, request)
     stable = engine.pile(grains, progress=request.progress)
     report = GridReport(stable.grid, counts=_counts(stable))
-    report = _animated(report, engine.heap(grains, len(stable.grid)), request)
+    report = _animated(report, engine.single_pile(grains, len(stable.grid)), request)
     request.note(f"{plural(grains, 'grain')}: {plural(stable.topplings, 'toppling')}")
     return Answer(report)
 

@@ -1,4 +1,4 @@
-"""The steps between: in each, every unstable cell topples as often as its grains allow."""
+"""The steps from a grid to its stable form. In each, every cell topples as often as it can."""
 
 from collections.abc import Iterator
 
@@ -13,17 +13,17 @@ from solver.plugins.sandpile.toppling import cell_type
 
 _MOST_FRAMES = 120
 _STEPS_PER_REPORT = 64
-_TALLEST_SHOWN = 100
+_TALLEST_SHOWN = 100  # a picture labels any taller cell 99+
 
 
 def all_steps(grid: Array) -> Iterator[Array]:
-    """The grid, and each one after it up to the stable one."""
+    """Yield the grid, and each one after it up to the stable one."""
     fold = Fold.of(grid)
     return map(fold.unfold, _folded_steps(fold.fold(grid), fold))
 
 
 def trace(grid: Array) -> list[Array]:
-    """Every step, unless that is more than anyone could read."""
+    """Return every step, unless that is more than anyone could read."""
     weight = grid.size * (1 + int(grid.max()).bit_length() // 64)
     grids: list[Array] = []
     for step in all_steps(grid):
@@ -37,7 +37,7 @@ def trace(grid: Array) -> list[Array]:
 
 
 def frames(grid: Array, topplings: int, progress: Progress) -> list[Array]:
-    """Evenly spaced steps as bytes, with the first and the last."""
+    """Return evenly spaced steps as grids of bytes, with the first and the last among them."""
     fold = Fold.of(grid)
     kept: list[Array] = []
     spacing, done = 1, 0

@@ -34,16 +34,16 @@ class Toppler:
     """Topples the grids of one job: with NumPy at first, and compiled once that repays the wait."""
 
     def __init__(
-        self, *, on_burst: Callable[[], None] = lambda: None, patience: float | None = None
+        self, *, on_burst: Callable[[], None] = lambda: None, numpy_budget: float | None = None
     ) -> None:
-        """`patience` is the seconds to spend in NumPy first."""
+        """`numpy_budget` is the seconds to spend in NumPy before the kernel is loaded."""
         self._on_burst = on_burst
-        self._patience = patience
+        self._numpy_budget = numpy_budget
         self._numpy_seconds = 0.0
         self._kernel = kernel.Kernel()
 
     def topple(self, grid: Array, fold: Fold) -> Array:
-        """The odometer of a folded grid of heights. A negative height is a hole to be filled."""
+        """Return the odometer of a folded grid. A negative height is a hole to be filled."""
         board = Checkerboard(fold)
         lowest = int(grid.min())  # toppling never digs below this, or below zero
         heights = board.split(grid.astype(cell_type(lowest, int(grid.max()))))
@@ -79,15 +79,15 @@ class Toppler:
         self._numpy_seconds += time.perf_counter() - started
 
     def _kernel_pays(self) -> bool:
-        if self._patience is None:
+        if self._numpy_budget is None:
             if self._numpy_seconds < _SECONDS_BEFORE_LOADING:
                 return False
-            self._patience = 0 if kernel.is_compiled() else _SECONDS_BEFORE_COMPILING
-        return self._numpy_seconds >= self._patience
+            self._numpy_budget = 0 if kernel.is_compiled() else _SECONDS_BEFORE_COMPILING
+        return self._numpy_seconds >= self._numpy_budget
 
 
 def cell_type(lowest: int, tallest: int) -> np.dtype[np.signedinteger]:
-    """The narrowest type that holds these heights, and leaves a burst room for its counts."""
+    """Return the narrowest type that holds these heights, with room for a burst's counts."""
     for dtype in map(np.dtype, ("i1", "i2", "i4", "i8")):
         limits = np.iinfo(dtype)
         if limits.min <= lowest and tallest <= limits.max // 4:
@@ -96,7 +96,7 @@ def cell_type(lowest: int, tallest: int) -> np.dtype[np.signedinteger]:
 
 
 class _Burst:
-    """The arrays for bursts at one cell width, and the sweeps in NumPy."""
+    """Holds the arrays for bursts at one cell width, and runs the sweeps that NumPy does."""
 
     def __init__(self, board: Checkerboard, heights: Array, dtype: np.dtype[np.integer]) -> None:
         self.board = board
@@ -109,7 +109,7 @@ class _Burst:
         self._slabs = self._cut_slabs()
 
     def _cut_slabs(self) -> list[tuple[Array, ...]]:
-        """The views that update each slab of each colour, made once because slicing is slow."""
+        """Return the views that update each slab of each colour. Slicing every time is slow."""
         board, reach = self.board, self.board.reach
         size = max(_SLAB_BYTES // self.counts.itemsize, board.block)
         pairs, sums = board.zeros(self.counts.dtype)

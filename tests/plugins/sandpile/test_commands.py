@@ -137,7 +137,8 @@ kernel.CELL_TYPES = ("int8",)
 """
     job = """
 grid = numpy.array([[4, 5], [2, 3]])
-assert toppling.Toppler(patience=0).topple(grid, fold.Fold.of(grid)).tolist() == [[1, 1], [1, 1]]
+toppler = toppling.Toppler(numpy_budget=0)
+assert toppler.topple(grid, fold.Fold.of(grid)).tolist() == [[1, 1], [1, 1]]
 """
     assert b"numba" in modules_after(start + job, tmp_path)
     assert modules_after(start + job, tmp_path) == {b"llvmlite"}

@@ -8,21 +8,21 @@ from solver.plugins.sandpile.fold import Fold
 from solver.plugins.sandpile.toppling import Toppler, cell_type
 from tests.plugins.sandpile.reference import in_rounds, mirrored, one_at_a_time
 
-both_paths = pytest.mark.parametrize("patience", [np.inf, 0], ids=["numpy", "compiled"])
+both_paths = pytest.mark.parametrize("numpy_budget", [np.inf, 0], ids=["numpy", "compiled"])
 MIRRORS = list(itertools.product([False, True], repeat=2))
 
 
-def odometer_of(grid, patience):
+def odometer_of(grid, numpy_budget):
     fold = Fold.of(grid)
-    return fold.unfold(Toppler(patience=patience).topple(fold.fold(grid), fold)).tolist()
+    return fold.unfold(Toppler(numpy_budget=numpy_budget).topple(fold.fold(grid), fold)).tolist()
 
 
 @both_paths
-def test_every_small_shape_and_symmetry_matches_single_topplings(patience):
+def test_every_small_shape_and_symmetry_matches_single_topplings(numpy_budget):
     random = np.random.default_rng(1)
     for rows, cols, mirrors in itertools.product(range(1, 8), range(1, 8), MIRRORS):
         grid = mirrored(random.integers(0, 12, (rows, cols)), *mirrors)
-        assert odometer_of(grid, patience) == one_at_a_time(grid)[1]
+        assert odometer_of(grid, numpy_budget) == one_at_a_time(grid)[1]
 
 
 @pytest.mark.parametrize(("tallest", "size"), [(31, 1), (2**13 - 1, 2), (2**29 - 1, 4)])
@@ -33,20 +33,20 @@ def test_cells_widen_just_past_a_quarter_of_their_range(tallest, size):
 
 @both_paths
 @pytest.mark.parametrize("bits", [5, 7, 8, 13, 15, 16, 29, 31, 32, 34])
-def test_heights_on_both_sides_of_each_change_of_width(bits, patience):
+def test_heights_on_both_sides_of_each_change_of_width(bits, numpy_budget):
     random = np.random.default_rng(bits)
     for tallest in (2**bits - 1, 2**bits):
         full = np.full((9, 8), tallest)
         for grid in full, full * random.integers(0, 2, full.shape), np.pad(full[:1, :1], (3, 4)):
-            assert odometer_of(grid, patience) == in_rounds(grid)[1].tolist()
+            assert odometer_of(grid, numpy_budget) == in_rounds(grid)[1].tolist()
 
 
 @both_paths
 @pytest.mark.parametrize("depth", [1, 127, 128, 129, 2**15, 2**15 + 1, 2**31 + 1])
-def test_holes_on_both_sides_of_each_change_of_width(depth, patience):
+def test_holes_on_both_sides_of_each_change_of_width(depth, numpy_budget):
     grid = np.random.default_rng(depth).integers(20, 32, (9, 8))
     grid[4, 3] = grid[0, 0] = -depth
-    assert odometer_of(grid, patience) == one_at_a_time(grid)[1]
+    assert odometer_of(grid, numpy_budget) == one_at_a_time(grid)[1]
 
 
 @pytest.mark.parametrize("mirrors", MIRRORS)

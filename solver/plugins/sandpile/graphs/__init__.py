@@ -1,1 +1,1 @@
-"""Sandpiles on any graph with a sink: a small engine beside the grid's."""
+"""Sandpiles on any graph with a sink: reading them, their engine, and their pictures."""

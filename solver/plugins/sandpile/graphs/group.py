@@ -24,14 +24,14 @@ _PIVOT_STEPS, _ENTRY_STEPS = 100, 10  # their divisions take as long as this man
 def order(network: Network, progress: Progress = no_progress) -> int:
     """Return the number of recurrent piles."""
     needed = int(_most_bits(network) + 1) // PRIME_BITS + 1
-    neighbours, steps = _elimination(network, MAX_ORDER_STEPS // needed)
+    neighbours, steps = _elimination_order(network, MAX_ORDER_STEPS // needed)
     size, old = network.size, np.fromiter(neighbours, np.int64)
     new = np.argsort(old).astype(np.uint32)
     arcs = (
         *adjacency_lists(new[network.sources], new[network.targets], size),
         network.outflow[old],
     )
-    bounds, columns, diagonal = _pattern(neighbours, new)
+    bounds, columns, diagonal = _fill_pattern(neighbours, new)
     scratch = np.zeros(len(columns), np.int64), np.zeros(size, np.int64)
 
     run, residue = kernel.Runner(), np.zeros(1, np.int64)
@@ -59,10 +59,10 @@ def _most_bits(network: Network) -> float:
     return min(float(np.log2(network.outflow).sum()), choices / math.log(2))
 
 
-def _elimination(network: Network, most_steps: int) -> tuple[dict[int, set[int]], int]:
-    """The vertices, least degree first, each with its neighbours at its turn; and the work."""
+def _elimination_order(network: Network, most_steps: int) -> tuple[dict[int, set[int]], int]:
+    """Return a minimum-degree order, with each vertex's neighbours at its turn; and its cost."""
     steps = _PIVOT_STEPS * network.size + len(network.targets)
-    _check(steps, most_steps)
+    _check_cost(steps, most_steps)
     left: dict[int, set[int]] = {vertex: set() for vertex in range(network.size)}
     for tail, head in zip(network.sources.tolist(), network.targets.tolist(), strict=True):
         left[tail].add(head)
@@ -76,7 +76,7 @@ def _elimination(network: Network, most_steps: int) -> tuple[dict[int, set[int]]
         gone[vertex] = clique = left.pop(vertex)
         steps += degree * (degree + _ENTRY_STEPS)
         # Its neighbours become a clique, which has at least this much work to come.
-        _check(steps + math.perm(degree, 3) // 3, most_steps)
+        _check_cost(steps + math.perm(degree, 3) // 3, most_steps)
         for near in clique:
             if len(left[near]) < len(left):  # or else it is joined to every vertex already
                 left[near] |= clique
@@ -85,7 +85,7 @@ def _elimination(network: Network, most_steps: int) -> tuple[dict[int, set[int]]
     return gone, steps
 
 
-def _check(steps: int, most_steps: int) -> None:
+def _check_cost(steps: int, most_steps: int) -> None:
     if steps > most_steps:
         raise InputError(
             f"this graph is too large for the order of its group: the limit is "
@@ -93,8 +93,8 @@ def _check(steps: int, most_steps: int) -> None:
         )
 
 
-def _pattern(neighbours: dict[int, set[int]], new: Array) -> tuple[Array, Array, Array]:
-    """The positions that elimination fills, as `kernel.eliminate` takes them."""
+def _fill_pattern(neighbours: dict[int, set[int]], new: Array) -> tuple[Array, Array, Array]:
+    """Return the entries that elimination fills, as `kernel.eliminate` takes them."""
     own = np.arange(len(new), dtype=np.uint32)
     earlier = own.repeat([len(near) for near in neighbours.values()])
     later = new[np.fromiter(chain.from_iterable(neighbours.values()), np.int64)]

@@ -23,7 +23,7 @@ class Runner:
     def __init__(self) -> None:
         self.compiled = False
         self._seconds = 0.0
-        self._patience: float | None = None
+        self._python_budget: float | None = None
 
     def __call__(self, loop: machine_code.Loop, *arguments: Any, steps: int) -> None:
         """Run a loop that will take up to about this many steps."""
@@ -38,12 +38,12 @@ class Runner:
         self._seconds += time.perf_counter() - started
 
     def _pays(self, seconds: float) -> bool:
-        if self._patience is None:
+        if self._python_budget is None:
             if seconds < _SECONDS_BEFORE_LOADING:
                 return False
             ready = all(machine_code.is_compiled(*each) for each in _SIGNATURES.items())
-            self._patience = 0 if ready else _SECONDS_BEFORE_COMPILING
-        return seconds >= self._patience
+            self._python_budget = 0 if ready else _SECONDS_BEFORE_COMPILING
+        return seconds >= self._python_budget
 
 
 def topple(
@@ -57,10 +57,11 @@ def topple(
     waiting: int,
     budget: int,
 ) -> None:
-    """Topple the vertices in a ring of `mask + 1` positions, for about `budget` arcs.
+    """Topple unstable vertices from a queue, for about `budget` arcs, and add to their `counts`.
 
-    `excess` is the height less the degree, so a vertex is in the ring just while that is not
-    negative. Each neighbour is written to the ring, and kept only if it has now become unstable:
+    The queue is a ring buffer of `mask + 1` slots, of which the first `waiting` are filled.
+    `excess` is the height less the degree, so a vertex is in the queue just while that is not
+    negative. Each neighbour is written to the queue, and kept only if it has now become unstable:
     a branch there would be mispredicted half of the time.
     """
     head, tail = 0, waiting

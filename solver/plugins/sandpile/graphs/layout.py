@@ -1,4 +1,7 @@
-"""Places for a graph's vertices, such that distances on the page follow those in the graph."""
+"""Placing a graph's vertices, such that distances on the page follow those in the graph.
+
+`points` has the shape [vertex, (x, y)], and `apart` holds distances in edges, as [from, to].
+"""
 
 from contextlib import suppress
 
@@ -7,16 +10,16 @@ import numpy as np
 from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.graphs.network import Network, adjacency_lists, distances
 
-_BUSIEST_SINK = 8  # neighbours. A sink all round a lattice would draw it up like a purse.
+_BUSIEST_SINK = 8  # neighbours. A sink all round a lattice would pull its rim to one point.
 _REFINED_VERTICES = 400
 _PIVOTS, _REFINEMENTS = 16, 150
 _CLOSEST = 0.75  # of an edge's length
 
 
 def positions(network: Network) -> Array:
-    """An x and a y for each vertex, and then for the sink if it is to be drawn.
+    """Return an x and a y for each vertex, and then for the sink if it is to be drawn.
 
-    `given` positions, in that order and with y upwards, are used if every vertex has one.
+    The user's own positions, which have y upwards, are used if every vertex has one.
     """
     for count in (network.size + 1, network.size):
         with suppress(TypeError, ValueError):
@@ -40,15 +43,15 @@ def _laid_out(first: Array, targets: Array) -> Array:
     count = len(first) - 1
     if count <= _REFINED_VERTICES:
         apart = np.array([distances(first, targets, vertex) for vertex in range(count)])
-        return _squared_up(_parted(_refined(_scaled(apart), apart)))
+        return _rotated_to_fit(_pushed_apart(_stress_majorised(_classical_scaling(apart), apart)))
     rows = [distances(first, targets, 0)]
     while len(rows) <= _PIVOTS:  # each is as far as can be from those before it
         rows.append(distances(first, targets, int(np.min(rows, axis=0).argmax())))
-    return _squared_up(_scaled(np.array(rows)))
+    return _rotated_to_fit(_classical_scaling(np.array(rows)))
 
 
-def _scaled(apart: Array) -> Array:
-    """Classical scaling, from the distances of some or all of the vertices (Brandes and Pich)."""
+def _classical_scaling(apart: Array) -> Array:
+    """Place the vertices by their distances from some or all of them (Brandes and Pich)."""
     squares = apart.astype(float) ** 2
     squares -= squares.mean(axis=0)
     squares -= squares.mean(axis=1, keepdims=True)
@@ -57,33 +60,35 @@ def _scaled(apart: Array) -> Array:
     return points
 
 
-def _refined(points: Array, apart: Array) -> Array:
-    """Stress majorisation. The jitter parts vertices that the scaling put in one place."""
+def _stress_majorised(points: Array, apart: Array) -> Array:
+    """Refine the points. The jitter parts vertices that the scaling put in one place."""
     points = points + np.random.default_rng(0).normal(0, 0.05, points.shape)
     weights = np.divide(1, apart**2, out=np.zeros(apart.shape), where=apart > 0)
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, 1e-9, hermitian=True)
     for _ in range(_REFINEMENTS):
-        spots = points @ (1, 1j)
-        push = weights * apart / np.abs(spots[:, None] - spots).clip(1e-9)
+        as_complex = points @ (1, 1j)
+        push = weights * apart / np.abs(as_complex[:, None] - as_complex).clip(1e-9)
         points = inverse @ (push.sum(axis=1, keepdims=True) * points - push @ points)
     return points
 
 
-def _parted(points: Array) -> Array:
+def _pushed_apart(points: Array) -> Array:
     """A graph that is not flat has vertices on top of each other, until they are pushed apart."""
-    spots = points @ (1, 1j)
+    as_complex = points @ (1, 1j)
     for _ in range(_REFINEMENTS):
-        away = spots[:, None] - spots
+        away = as_complex[:, None] - as_complex
         if not (push := (_CLOSEST / np.abs(away).clip(1e-9) - 1).clip(0) * away).any():
             break
-        spots += push.sum(axis=1) / 4
-    return np.stack([spots.real, spots.imag], axis=1)
+        as_complex += push.sum(axis=1) / 4
+    return np.stack([as_complex.real, as_complex.imag], axis=1)
 
 
-def _squared_up(points: Array) -> Array:
-    """Turned to fit the smallest box, with its longer side level."""
-    spots = points @ (1, 1j)
+def _rotated_to_fit(points: Array) -> Array:
+    """Rotate the points to fit the smallest box, with its longer side horizontal."""
+    as_complex = points @ (1, 1j)
     turns = np.exp(1j * np.radians(np.arange(0, 90, 0.5)))
-    spots *= min(turns, key=lambda turn: np.ptp((spots * turn).real) * np.ptp((spots * turn).imag))
-    points = np.stack([spots.real, spots.imag], axis=1)
-    return points if np.ptp(spots.real) >= np.ptp(spots.imag) else points[:, ::-1]
+    as_complex *= min(
+        turns, key=lambda turn: np.ptp((as_complex * turn).real) * np.ptp((as_complex * turn).imag)
+    )
+    points = np.stack([as_complex.real, as_complex.imag], axis=1)
+    return points if np.ptp(as_complex.real) >= np.ptp(as_complex.imag) else points[:, ::-1]

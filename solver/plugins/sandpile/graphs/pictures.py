@@ -13,12 +13,12 @@ from solver.core.terminal import printable
 from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.graphs import layout
 from solver.plugins.sandpile.graphs.network import Network
-from solver.plugins.sandpile.pictures import HEIGHT_COLOURS, saved
+from solver.plugins.sandpile.pictures import HEIGHT_COLOURS, encoded
 
 _PAPER, _LINE, _INK, _DARK_INK = "#0b1021", "#7884a3", "#fdf0d5", "#16213e"
 _SVG_PIXELS, _PNG_PIXELS = 640, 1024
 _LONGEST_EDGE, _LARGEST_RADIUS, _LABELLED_RADIUS = 150, 17, 7  # pixels
-_SHAPES_VERTICES, _SHAPES_EDGES = 400, 1200  # past either, an SVG holds a bitmap
+_MOST_VECTOR_VERTICES, _MOST_VECTOR_EDGES = 400, 1200  # past either, an SVG holds a bitmap
 _DRAWN_EDGES = 10_000
 _LONGEST_NAME = 16
 _SHADES = 61  # so that degrees 2 to 7 divide the scale evenly
@@ -26,7 +26,7 @@ _SHADES = 61  # so that degrees 2 to 7 divide the scale evenly
 
 @dataclass(frozen=True)
 class _Scene:
-    """All in pixels, with a place for the sink only if it is drawn."""
+    """What to draw, in pixels. `positions` is [vertex, (x, y)], with the sink only if it shows."""
 
     width: int
     height: int
@@ -37,9 +37,9 @@ class _Scene:
 
 
 def svg(network: Network, heights: Array) -> str:
-    """A small graph with its names, numbers and arrows, and a large one as dots."""
+    """Draw a small graph with its names, numbers and arrows, and a large one as dots."""
     scene = _scene(network, heights, _SVG_PIXELS)
-    if len(scene.positions) <= _SHAPES_VERTICES and len(scene.edges) <= _SHAPES_EDGES:
+    if len(scene.positions) <= _MOST_VECTOR_VERTICES and len(scene.edges) <= _MOST_VECTOR_EDGES:
         body = [*_edges(scene, network.directed), *_vertices(scene, network, heights)]
     else:
         bitmap = b64encode(_bitmap(scene, heights)).decode()
@@ -86,10 +86,10 @@ def _scene(network: Network, heights: Array, pixels: int) -> _Scene:
 
 
 def _colours() -> list[tuple[int, ...]]:
-    """The grid's colours for 0 to 3 grains, and the shades between them."""
+    """Return the grid's colours for 0 to 3 grains, and the shades between them."""
     known = np.array([ImageColor.getrgb(colour) for colour in HEIGHT_COLOURS])
-    spots = np.linspace(0, len(known) - 1, _SHADES)
-    channels = (np.interp(spots, range(len(known)), channel).round() for channel in known.T)
+    stops = np.linspace(0, len(known) - 1, _SHADES)
+    channels = (np.interp(stops, range(len(known)), channel).round() for channel in known.T)
     return [tuple(map(int, colour)) for colour in zip(*channels, strict=True)]
 
 
@@ -98,10 +98,10 @@ def _ink_on(shade: int) -> str:
 
 
 def _edges(scene: _Scene, directed: bool) -> Iterator[str]:
-    spots, radius = scene.positions @ (1, 1j), scene.radius
+    points, radius = scene.positions @ (1, 1j), scene.radius
     pairs = {(tail, head) for tail, head, _ in scene.edges.tolist()}
     for tail, head, count in scene.edges.tolist():
-        start, end = spots[tail], spots[head]
+        start, end = points[tail], points[head]
         if tail == head:
             left, right = (start + radius * complex(side, -3.4) for side in (-2.2, 2.2))
             path, middle = (
@@ -158,8 +158,8 @@ def _text(x: float, y: float, text: str, size: float, ink: str, *, halo: bool = 
     )
 
 
-def _at(spot: complex) -> str:
-    return f"{spot.real:.1f} {spot.imag:.1f}"
+def _at(point: complex) -> str:
+    return f"{point.real:.1f} {point.imag:.1f}"
 
 
 def _bitmap(scene: _Scene, heights: Array) -> bytes:
@@ -178,4 +178,4 @@ def _bitmap(scene: _Scene, heights: Array) -> bytes:
             pen.text(middle, str(grains), _ink_on(shade), font, anchor="mm")
     if len(boxes) > len(heights):
         pen.rectangle(boxes[-1], _PAPER, _INK)
-    return saved(image, format="PNG")
+    return encoded(image, format="PNG")

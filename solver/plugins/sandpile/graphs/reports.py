@@ -1,4 +1,4 @@
-"""From a question about a graph to everything that its answer shows."""
+"""Answering the commands' questions about a graph, as text, JSON and pictures."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -76,7 +76,7 @@ def parse(source: Source, options: Mapping[str, str]) -> GraphPuzzle:
 
 
 def add(first: GraphPuzzle, second: GraphPuzzle, request: Request) -> Answer[GraphReport]:
-    """The files may list the same edges in different orders."""
+    """Add two piles and topple. The files may list the same edges in different orders."""
     if not _same_graph(first.network, second.network):
         raise InputError(
             f"only piles on one graph can be added, and {first.name} and {second.name} differ in "
