@@ -46,7 +46,8 @@ def recognise(source: Source) -> Fit:
         return Fit.YES
     match graph_format(source):
         case GraphFormat.OWN:
-            return Fit.YES if _GRAPH_KIND.search(source.text) else Fit.DAMAGED
+            is_whole = _GRAPH_KIND.search(source.text) or '"sink"' in source.text
+            return Fit.YES if is_whole else Fit.DAMAGED
         case GraphFormat.GEXF:
             return Fit.DAMAGED
         case GraphFormat.EDGE_LIST:
