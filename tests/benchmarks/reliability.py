@@ -133,7 +133,7 @@ def main():
         "The exported programs on simulated hubs. Neither the seed nor its choice of boards was "
         "used to tune them. The errors are assumptions, and no physical robot was measured.",
         "## Finding the board",
-        "With ordinary errors. All 646 boards are candidates, and each round is on another of them.",
+        "With ordinary errors. All 646 boards are candidates, and no two rounds share a board.",
         table(
             ["Robot", "Hub", "Cone", *header, "Wrong board", "Unsure"],
             [[*trial[:3], *rows[trial]] for trial in SCANNING],
@@ -142,7 +142,7 @@ def main():
         "On 50 random legal boards, or 100 for the first row.",
         table(["Robot", "Hub", "Errors", *header], [[*trial[:3], *rows[trial]] for trial in TOLD]),
         "## On other tables",
-        "On 20 random legal boards, planned with `--partial`; under Pybricks, with ordinary errors.",
+        "On 20 random legal boards, with `--partial`, under Pybricks and with ordinary errors.",
         table(
             ["Table", "Robot", *header],
             [[trial.table, trial.robot, *rows[trial]] for trial in ELSEWHERE],

@@ -1,12 +1,15 @@
 """How far a real robot and table are from the plan's."""
 
 from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
 
 from solver.core.errors import InputError, SettingError, quoted, suggestion
 from solver.core.reading.documents import Fields, read_toml
 from solver.core.reading.source import Source
-from solver.robot.profile import Profile
 from solver.robot.simulator.virtual.chassis import USUAL_STRAIGHT, USUAL_TURN
+
+if TYPE_CHECKING:
+    from solver.robot.profile import Profile
 
 KIND = "life-errors"
 
@@ -123,7 +126,7 @@ def as_imperfections(errors: Imperfections | str) -> Imperfections:
     return PRESETS[name]
 
 
-def caution(robot: Profile, errors: Imperfections, *, scans: bool) -> str | None:
+def caution(robot: "Profile", errors: Imperfections, *, scans: bool) -> str | None:
     """Say where a robot is beyond what the error figures can speak for, if it is."""
     limits = [(f"drive.{key}", vars(robot.drive)[key], most) for key, most in QUICKEST_PACE.items()]
     if scans and robot.scanner:

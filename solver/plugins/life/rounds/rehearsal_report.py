@@ -122,7 +122,7 @@ def _worst_boards(rehearsal: Rehearsal) -> Iterator[str]:
         failed = round((1 - each.perfect) * each.runs)
         yield (
             f"  {each.board}  {each.mean_score:5.1f} of {each.score} points; "
-            f"{failed} of {plural(each.runs, 'round')} failed, as run {each.first_failed_run} did"
+            f"failed in {failed} of {plural(each.runs, 'round')}, as in run {each.first_failed_run}"
         )
     if worst[0].runs < _FEW_ROUNDS:
         yield "With so few rounds on each, that may be bad luck. Rehearse a board alone to know."
