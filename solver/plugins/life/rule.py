@@ -10,7 +10,7 @@ from itertools import product
 
 from solver.core.errors import InputError, quoted, warn
 from solver.core.reading.documents import as_text
-from solver.plugins.life.board import BLOCK, Board, blocks
+from solver.plugins.life.board import BLOCK, Board
 
 Condition = int | str  # a number of neighbours, or one arrangement of so many, such as "2a"
 
@@ -77,10 +77,15 @@ class Rule:
 
     def step(self, board: Board) -> Board:
         """Return the next generation. Cells off the board are dead, and are never born."""
-        bits, lives = 0, transition_table(self)
-        for index, block in enumerate(blocks(board.size)):
-            cells = ((place, cell) for place, cell in enumerate(block) if cell is not None)
-            bits |= lives[sum((board.bits >> cell & 1) << place for place, cell in cells)] << index
+        lives, cols, bits = transition_table(self), board.cols, 0
+        # Each row gets a dead cell on its left, so three bits from `col` are a cell's neighbours.
+        rows = [((board.bits >> (row * cols)) % (1 << cols)) << 1 for row in range(board.rows)]
+        padded = [0, *rows, 0]
+        for row in range(board.rows):
+            above, middle, below = padded[row : row + 3]
+            for col in range(cols):
+                around = (above >> col & 7) | (middle >> col & 7) << 3 | (below >> col & 7) << 6
+                bits |= lives[around] << (row * cols + col)
         return Board(board.rows, board.cols, bits)
 
     def evolve(self, board: Board, generations: int) -> tuple[Board, ...]:
