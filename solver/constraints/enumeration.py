@@ -1,20 +1,21 @@
 """Solving and enumerating with an incremental SAT solver that can be stopped at any moment."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager
 from itertools import count
 
 from pysat.solvers import Glucose4 as Solver
 
 from solver.constraints.formula import Formula
-from solver.core.errors import InputError
 from solver.core.stopping import Stop, Stopped
 
 # The solver works in slices of this many propagations, about a tenth of a second each. Unlike a
 # timer, that gives the same search on every machine.
 _SLICE = 500_000
-_LOAD_BATCH = 50_000
+_LOAD_BATCH = 50_000  # clauses, between two looks at the clock
+_EFFORT_PER_PROPAGATION = 2e-7
+EFFORT_PER_CLAUSE = 2.5e-6
+"""What it takes to write a clause and to load it. core/stopping.py defines effort."""
 
 
 class Session:
@@ -30,6 +31,8 @@ class Session:
         self._over = over
         self._next_variable = formula.variable_count + 1
         self._scope: list[int] = []
+        self._propagations = 0
+        stop.spend(EFFORT_PER_CLAUSE * len(formula.clauses))
         for start in range(0, len(formula.clauses), _LOAD_BATCH):
             stop.check()
             self._solver.append_formula(formula.clauses[start : start + _LOAD_BATCH])
@@ -39,12 +42,16 @@ class Session:
     def solve(
         self, stop: Stop, assuming: Sequence[int] = (), slices: int | None = None
     ) -> int | None:
-        """A solution, or None if there is none. Raises `Stopped` when time or `slices` run out."""
+        """Return a solution, or None if there is none. Raise `Stopped` if `slices` run out."""
         for _ in count() if slices is None else range(slices):
             stop.check()
-            self._solver.prop_budget(_SLICE)
+            self._solver.prop_budget(
+                int(min(_SLICE, 1 + stop.effort_left / _EFFORT_PER_PROPAGATION))
+            )
             # `expect_interrupt` releases the GIL, and leaves Ctrl-C to Python.
             verdict = self._solver.solve_limited([*self._scope, *assuming], expect_interrupt=True)
+            before, self._propagations = self._propagations, self._count_propagations()
+            stop.spend(_EFFORT_PER_PROPAGATION * (self._propagations - before))
             if verdict is not None:
                 return solution_in(self._solver.get_model(), self._over) if verdict else None
         raise Stopped
@@ -52,7 +59,7 @@ class Session:
     def solutions(
         self, stop: Stop, assuming: Sequence[int] = (), slices: int | None = None
     ) -> Iterator[int]:
-        """Solutions, each of which the caller must block. `slices` is for them all together."""
+        """Yield solutions, each of which the caller must block. They all share the `slices`."""
         end = None if slices is None else self._slices_spent() + slices
         while True:
             left = None if end is None else end - self._slices_spent()
@@ -61,10 +68,12 @@ class Session:
             yield solution
 
     def block(self, solution: int) -> None:
+        """Rule out a solution: for good, or until the end of the current `scope`."""
         switches = [-switch for switch in self._scope]
         self._solver.add_clause(switches + other_than(solution, self._over))
 
     def prefer(self, literals: Iterable[int]) -> None:
+        """Have the solver try these values first."""
         self._solver.set_phases(list(literals))
 
     @contextmanager
@@ -78,49 +87,17 @@ class Session:
             self._solver.add_clause([-self._scope.pop()])
 
     def _slices_spent(self) -> int:
-        return int(self._solver.accum_stats()["propagations"]) // _SLICE
+        return self._count_propagations() // _SLICE
+
+    def _count_propagations(self) -> int:
+        return int(self._solver.accum_stats()["propagations"])
 
 
 def solution_in(model: Sequence[int], over: Sequence[int]) -> int:
+    """Pack the values that a solver's model gives to `over` into an integer."""
     return sum(1 << i for i, v in enumerate(over) if model[abs(v) - 1] == v)
 
 
 def other_than(solution: int, over: Sequence[int]) -> list[int]:
-    """The clause that rules out one solution."""
+    """Return the clause that rules out one solution."""
     return [-v if solution >> i & 1 else v for i, v in enumerate(over)]
-
-
-@dataclass(frozen=True)
-class Solutions:
-    """The values that were found, and whether they are proven to be all."""
-
-    found: tuple[tuple[bool, ...], ...]
-    complete: bool
-
-
-def find_solutions(
-    formula: Formula,
-    over: Sequence[int],
-    *,
-    limit: int | None = None,
-    timeout: float | None = None,
-) -> Solutions:
-    """The distinct values of the variables `over` that satisfy a formula, sorted.
-
-    >>> formula = Formula()
-    >>> a, b = formula.variables(2)
-    >>> formula.require(formula.differ(a, b))
-    >>> find_solutions(formula, [a, b])
-    Solutions(found=((False, True), (True, False)), complete=True)
-    """
-    if not all(0 < abs(variable) <= formula.variable_count for variable in over):
-        raise InputError("`over` holds a number that is not one of the formula's variables")
-    found: list[tuple[bool, ...]] = []
-    stop, complete = Stop(timeout), False
-    with suppress(Stopped):
-        session = Session(formula, over, stop)
-        while (solution := session.solve(stop)) is not None and len(found) != limit:
-            found.append(tuple(bool(solution >> i & 1) for i in range(len(over))))
-            session.block(solution)
-        complete = solution is None
-    return Solutions(tuple(sorted(found)), complete)

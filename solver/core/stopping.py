@@ -1,4 +1,8 @@
-"""Telling long work to stop, at a deadline or on demand."""
+"""Telling long work to stop: at a deadline, on demand, or when it has used up its effort.
+
+Effort is work that is counted in a solver's own steps, and scaled so that one unit takes about a
+second on one core. Unlike a clock, it reads the same on every machine, so answers may depend on it.
+"""
 
 import math
 import time
@@ -19,19 +23,54 @@ class Stop:
                 f"{argument('timeout')} must be a positive number of seconds, not {timeout:g}"
             )
         self.deadline = math.inf if timeout is None else time.time() + timeout
+        self.effort = 0.0
+        """What has been spent so far. It is exact only while a single thread spends it."""
 
     @property
     def overdue(self) -> float:
-        """Seconds since the deadline; negative before it."""
+        """The seconds since the deadline, which are negative before it."""
         return time.time() - self.deadline
 
+    @property
+    def effort_left(self) -> float:
+        return math.inf
+
     def now(self) -> None:
+        """Bring the deadline forward to this moment."""
         self.deadline = min(self.deadline, time.time())
 
     def reserve(self, seconds: float) -> None:
         """Stop this much sooner, to leave time for work that must follow."""
         self.deadline -= seconds
 
+    def spend(self, effort: float) -> None:
+        """Count work that has just been done. In a race, this may wait for the next turn."""
+        self.effort += effort
+
     def check(self) -> None:
-        if self.overdue >= 0:
+        """Raise `Stopped` if the work should not go on."""
+        if self.overdue >= 0 or self.effort_left <= 0:
             raise Stopped
+
+
+class Budget(Stop):
+    """A part of a job, which stops when the job does, or once it has spent so much effort."""
+
+    def __init__(self, job: Stop, effort: float = math.inf) -> None:
+        super().__init__()
+        self._job, self._allowed = job, effort
+
+    @property
+    def overdue(self) -> float:
+        return max(super().overdue, self._job.overdue)
+
+    @property
+    def effort_left(self) -> float:
+        return self._allowed - self.effort
+
+    def reserve(self, seconds: float) -> None:
+        self._job.reserve(seconds)
+
+    def spend(self, effort: float) -> None:
+        super().spend(effort)
+        self._job.spend(effort)
