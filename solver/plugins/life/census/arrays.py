@@ -20,6 +20,15 @@ def as_bits(boards: Iterable[int], cells: int) -> Bits:
     return np.array(list(boards), dtype=np.uint64 if cells <= WORD else object)
 
 
+def from_octets(octets: NDArray[np.uint8], cells: int) -> Bits:
+    """Return the boards in an array with a row of bytes for each, the lowest bits first."""
+    if cells > WORD:
+        return as_bits((int.from_bytes(row.tobytes(), "little") for row in octets), cells)
+    words = np.zeros((len(octets), WORD // 8), np.uint8)
+    words[:, : octets.shape[1]] = octets
+    return words.view("<u8").ravel().astype(np.uint64)
+
+
 def subsets(masks: Sequence[int], base: int = 0) -> Bits:
     """Return every union of `base` with some of the masks. Bit i of its index picks mask i."""
     unions = np.array([base], np.uint64)

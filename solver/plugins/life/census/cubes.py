@@ -1,7 +1,7 @@
-"""A census cut into numbered, independent cubes: what each engine offers to the driver.
+"""A census divided into *cubes*: numbered parts that can be searched apart, in any order.
 
-A checkpoint stores cube numbers. So a cut may never change: another way of cutting is a new cut,
-with a name of its own in engines.py.
+A checkpoint stores cube numbers. So an engine's division may never change: another way of dividing
+is a new `Partition`, with a name of its own in engines.py.
 """
 
 from bisect import bisect_right
@@ -21,54 +21,59 @@ _GOLDEN = 0.618034  # steps of this share of a range spread over it most evenly
 
 @dataclass(frozen=True)
 class CubeResult:
-    """At least one board of each symmetry class in a cube, unless it was cut short."""
+    """It holds a board or more of each symmetry class in a cube, unless that was cut short."""
 
     bits: Bits
     complete: bool = True
 
 
 @dataclass(frozen=True)
-class Block(Generic[Detail]):
-    """A run of like cubes."""
+class CubeGroup(Generic[Detail]):
+    """Consecutive cubes that an engine searches in the same way."""
 
     towers: int
+    """The fewest that a board in them can have."""
     cubes: int
     candidates: int
+    """A measure of the work in them all, to compare with other groups."""
     detail: Detail
+    """Whatever else the engine needs to know."""
 
 
 class Cubes(Generic[Detail]):
-    """Blocks in order of towers, numbered without listing what may be billions of cubes."""
+    """Groups in order of towers. They number what may be billions of cubes, and list none."""
 
-    def __init__(self, blocks: Sequence[Block[Detail]]) -> None:
-        self._blocks = blocks
-        self._starts = [0, *accumulate(block.cubes for block in blocks)]
+    def __init__(self, groups: Sequence[CubeGroup[Detail]]) -> None:
+        self._groups = groups
+        self._starts = [0, *accumulate(group.cubes for group in groups)]
         self.count = self._starts[-1]
-        self.candidates = sum(block.candidates for block in blocks)
+        self.candidates = sum(group.candidates for group in groups)
 
-    def locate(self, cube: int) -> tuple[Block[Detail], int]:
-        """A cube's block, and its place there."""
+    def locate(self, cube: int) -> tuple[CubeGroup[Detail], int]:
+        """Return a cube's group, and its place there."""
         index = bisect_right(self._starts, cube) - 1
-        return self._blocks[index], cube - self._starts[index]
+        return self._groups[index], cube - self._starts[index]
 
     def shuffled(self, *, largest_first: bool) -> Iterator[int]:
-        """Every cube, in an order in which the first of a block are a fair sample of it."""
-        runs = list(zip(self._starts, self._blocks, strict=False))
+        """Yield every cube, in an order in which the first of a group are a fair sample of it."""
+        runs = list(zip(self._starts, self._groups, strict=False))
         if largest_first:
             runs.sort(key=lambda run: -run[1].candidates)
-        for start, block in runs:
-            stride = int(block.cubes * _GOLDEN)
-            while gcd(stride, block.cubes) != 1:
+        for start, group in runs:
+            stride = int(group.cubes * _GOLDEN)
+            while gcd(stride, group.cubes) != 1:
                 stride += 1
-            yield from (start + place * stride % block.cubes for place in range(block.cubes))
+            yield from (start + place * stride % group.cubes for place in range(group.cubes))
 
     def share(self, cube: int) -> float:
-        """Roughly what part of all the work this cube is."""
-        block, _ = self.locate(cube)
-        return block.candidates / (block.cubes * self.candidates)
+        """Estimate what part of all the work this cube is."""
+        group, _ = self.locate(cube)
+        return group.candidates / (group.cubes * self.candidates)
 
 
 class Engine(Protocol[Detail]):
+    """What runner.py needs of an engine. Any thread may search any cube."""
+
     cubes: Cubes[Detail]
 
-    def harvest(self, cube: int, stop: Stop) -> CubeResult: ...
+    def search_cube(self, cube: int, stop: Stop) -> CubeResult: ...

@@ -1,4 +1,8 @@
-"""How many starts a search has to choose among, and how far each must be followed."""
+"""How many starts a search has to choose among, and how far each must be followed.
+
+A *candidate* is a start that has the search's symmetry and number of towers, and matches any pin
+in generation 0. Nothing else is asked of it.
+"""
 
 from collections import Counter
 from functools import lru_cache
@@ -6,12 +10,15 @@ from functools import lru_cache
 from solver.plugins.life.census.requirements import tied_cells
 from solver.plugins.life.census.search import Search, pin_masks, tower_counts
 
-_HORIZON = 16
+_HORIZON = 16  # generations; next to no board keeps its count so long without repeating
 _LEAST_HORIZON = 3  # the formula must hold the generation on which its cubes split
 
 
 def free_units(search: Search) -> tuple[int, list[int]]:
-    """The towers that pins force on the start board, and the sets of cells left to choose."""
+    """Return the towers that pins force on the start board, and the units left to choose.
+
+    A unit is a set of cells that the symmetry makes alike. Both are given as masks.
+    """
     fixed = live = 0
     for pin in search.pins:
         if pin.generation == 0:
@@ -22,7 +29,7 @@ def free_units(search: Search) -> tuple[int, list[int]]:
 
 @lru_cache(maxsize=4)
 def candidates(search: Search) -> dict[int, int]:
-    """For each tower count, the starts that have the symmetry and match generation 0's pins."""
+    """Count the candidates with each number of towers."""
     forced, units = free_units(search)
     counts = tower_counts(search)
     ways = Counter({forced.bit_count(): 1})
@@ -37,14 +44,18 @@ def candidates(search: Search) -> dict[int, int]:
     return {towers: ways[towers] for towers in counts}
 
 
+def candidate_count(search: Search) -> int:
+    return sum(candidates(search).values())
+
+
 def open_candidates(search: Search) -> dict[int, int]:
-    """As `candidates`, less what SAT prunes: about half for each cell that a later pin fixes."""
+    """Estimate the candidates that SAT must try: half as many for each cell of a later pin."""
     pinned = sum(pin_masks(pin)[0].bit_count() for pin in search.pins if pin.generation)
     return {towers: count >> pinned for towers, count in candidates(search).items()}
 
 
 def horizon(search: Search) -> int:
-    """The generations that go into a census's formula. The simulator judges any others.
+    """Return how many generations an engine must state. The simulator judges any others.
 
     After a period they only repeat. And few boards keep their count for long, so more would cost
     clauses and rule out next to nothing.

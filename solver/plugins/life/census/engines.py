@@ -1,4 +1,4 @@
-"""The one lookup from an engine's name to the engine: what each can do, and how it cuts."""
+"""The one lookup from an engine's name to the engine: what each can do, and its cubes."""
 
 from collections.abc import Mapping
 from enum import Enum
@@ -9,85 +9,114 @@ from solver.core.errors import InputError, argument, quoted, suggestion
 from solver.plugins.life.board import format_size
 from solver.plugins.life.census.arrays import WORD
 from solver.plugins.life.census.cubes import Engine
-from solver.plugins.life.census.effort import candidates, horizon
+from solver.plugins.life.census.effort import candidate_count, horizon
+from solver.plugins.life.census.leading_edge import ship_directions
 from solver.plugins.life.census.search import Search, cell_count, is_plain
 from solver.plugins.life.rule import is_totalistic
 
-SAT, SWEEP = ENGINES = "sat", "sweep"
+SAT, SWEEP, BACKTRACK = ENGINES = "sat", "sweep", "backtrack"
 
 _WORTH_SWEEPING = range(10**7, 10**13)  # candidates; SAT is quick below, and neither is above
+_MOST_CELLS_TO_BACKTRACK = 300_000  # in all generations; they are stated one by one, in Python
 
 
 class Partition(Enum):
-    """An engine with one way of cutting a census into cubes, as a checkpoint names them."""
+    """An engine with one way of dividing a census into cubes, as a checkpoint names them."""
 
     BY_CANDIDATES = SAT, None
     EVEN = SAT, "even"
+    EVEN_AT_LEADING_EDGE = SAT, "leading-edge"
     BY_GROUPS = SWEEP, None
     JOIN = SWEEP, "join"
+    BY_FIRST_CHOICES = BACKTRACK, None
 
     def __init__(self, engine: str, label: str | None) -> None:
         self.engine, self.label = engine, label
 
+    @property
+    def keeps_to_leading_edge(self) -> bool:
+        return self in (Partition.EVEN_AT_LEADING_EDGE, Partition.BY_FIRST_CHOICES)
+
 
 @lru_cache(maxsize=2)
-def engine_for(search: Search, cut: Partition) -> Engine[Any]:
-    """Cached, so that a cluster's worker keeps its tables and its solvers from cube to cube."""
-    if cut is Partition.JOIN:
+def engine_for(search: Search, partition: Partition) -> Engine[Any]:
+    """Make the engine. It is cached, so that a cluster's worker keeps it from cube to cube."""
+    if partition is Partition.JOIN:
         from solver.plugins.life.census.sweep.join import JoinEngine
 
         return JoinEngine(search)
-    if cut is Partition.BY_GROUPS:
+    if partition is Partition.BY_GROUPS:
         from solver.plugins.life.census.sweep.engine import SweepEngine
 
         return SweepEngine(search)
+    if partition is Partition.BY_FIRST_CHOICES:
+        from solver.plugins.life.census.backtrack.cubes import BacktrackEngine
+
+        return BacktrackEngine(search)
     from solver.plugins.life.census.sat.engine import SatEngine, by_candidates, evenly
 
-    return SatEngine(search, (evenly if cut is Partition.EVEN else by_candidates)(search))
+    groups = by_candidates(search) if partition is Partition.BY_CANDIDATES else evenly(search)
+    return SatEngine(search, groups, at_leading_edge=partition.keeps_to_leading_edge)
 
 
 def best_partition(search: Search, engine: str, *, limited: bool, in_order: bool) -> Partition:
-    """A `limited` run stops early, and one `in_order` must take the tower counts in turn."""
-    if engine == SAT:
-        return Partition.BY_CANDIDATES if is_plain(search) or in_order else Partition.EVEN
-    if obstacle := _sweep_obstacle(search):
-        raise InputError(f"the sweep {obstacle}; use {argument('engine', SAT)}")
-    from solver.plugins.life.census.sweep.join import joins
+    """A `limited` run stops early, and one `in_order` should take the tower counts in turn."""
+    _check_fit(search, engine)
+    if engine == BACKTRACK:
+        return Partition.BY_FIRST_CHOICES
+    if engine == SWEEP:
+        from solver.plugins.life.census.sweep.join import joins
 
-    return Partition.JOIN if joins(search) and not limited else Partition.BY_GROUPS
+        return Partition.JOIN if joins(search) and not limited else Partition.BY_GROUPS
+    if is_plain(search) or in_order:
+        return Partition.BY_CANDIDATES
+    return Partition.EVEN_AT_LEADING_EDGE if ship_directions(search) else Partition.EVEN
 
 
-def named_partition(header: Mapping[str, object], best: Partition) -> Partition:
-    """The cut that a checkpoint was begun with, if it is one of the same engine's."""
+def partition_in(header: Mapping[str, object]) -> Partition | None:
+    """Return the partition that a checkpoint was begun with, if its header names a known one."""
     named = header.get("engine"), header.get("cut")
-    return next(
-        (cut for cut in Partition if cut.value == named and cut.engine == best.engine), best
-    )
+    return next((partition for partition in Partition if partition.value == named), None)
 
 
 def check_engine(name: str | None, search: Search | None = None) -> None:
+    """Refuse an engine that does not exist, or that cannot take the search. None is any engine."""
     if name is not None and name not in ENGINES:
         raise InputError(f"unknown engine {quoted(name)}; {suggestion(name, ENGINES)}")
+    # The sweep is only refused once it is needed, since a seeded sample never uses it.
+    if name == BACKTRACK and search is not None:
+        _check_fit(search, name)
+
+
+def _check_fit(search: Search, engine: str) -> None:
+    if reason := obstacle(search, engine):
+        raise InputError(f"{reason}; use {argument('engine', SAT)}")
+
+
+def obstacle(search: Search, engine: str) -> str | None:
+    """Say why an engine cannot take a search, or return None if it can."""
+    if engine == SWEEP and (reason := _sweep_obstacle(search)):
+        return f"the sweep {reason}"
+    if engine == BACKTRACK and search.period is None:
+        return "the backtracking engine looks for boards that return, and this search has no period"
+    cells = cell_count(search) * (horizon(search) + 1)
+    if engine == BACKTRACK and cells > _MOST_CELLS_TO_BACKTRACK:
+        return (
+            f"the backtracking engine takes up to {_MOST_CELLS_TO_BACKTRACK:,} cells in all "
+            f"generations together, not {cells:,}"
+        )
+    return None
 
 
 def quickest_engine(search: Search) -> str:
-    """The name of the engine for a whole census."""
+    """Name the engine for a whole census of the competition's kind."""
     return SAT if _sweep_obstacle(search) else SWEEP
 
 
-def needs_sifting(search: Search, engine: str) -> bool:
-    """Whether an engine's boards may fail a requirement. The sweep tests those that prune well."""
-    return engine == SWEEP or horizon(search) < search.generations
-
-
 def advice(search: Search, engine: str) -> str | None:
-    """A line about a census that is on the wrong engine."""
+    """Return a note for the user if a census is on the wrong engine."""
     better = quickest_engine(search)
-    if (
-        engine != better
-        and is_plain(search)
-        and sum(candidates(search).values()) in _WORTH_SWEEPING
-    ):
+    if engine != better and is_plain(search) and candidate_count(search) in _WORTH_SWEEPING:
         return f"note: {argument('engine', better)} would take far less time here"
     return None
 

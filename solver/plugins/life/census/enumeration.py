@@ -18,10 +18,11 @@ from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits, Boards
 from solver.plugins.life.census.classes import class_names
 from solver.plugins.life.census.engines import SAT, check_engine
+from solver.plugins.life.census.jobs import Found, Job, verify
 from solver.plugins.life.census.keys import truth_value, whole_number
 from solver.plugins.life.census.requirements import requirements
 from solver.plugins.life.census.search import Search, cell_count
-from solver.plugins.life.census.strategy import Found, Job, find, verify
+from solver.plugins.life.census.strategy import find
 from solver.plugins.life.figures import SMALL_PX, board_figure, figures_html, most_shown
 
 if TYPE_CHECKING:

@@ -11,10 +11,11 @@ from solver.core.stopping import Stop
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
 from solver.plugins.life.census.classes import first_of_their_classes
+from solver.plugins.life.census.jobs import Found, Job
 from solver.plugins.life.census.phases import ObjectName, PeriodicBoard
 from solver.plugins.life.census.search import Search, cell_count, tower_counts
 from solver.plugins.life.census.simulation import meets
-from solver.plugins.life.census.strategy import Found, Job, find
+from solver.plugins.life.census.strategy import find
 
 _GRACE_SECONDS = 1.0  # after the deadline, to find the objects among the boards in hand
 _GROWTH = 4  # each try asks for so many times more boards, so the earlier tries cost little

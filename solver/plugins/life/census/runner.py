@@ -1,5 +1,6 @@
-"""Running an engine's cubes, and gathering what they find."""
+"""Running an engine's cubes, gathering what they find, and telling the user how long is left."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -9,23 +10,40 @@ from typing import Any
 
 import numpy as np
 
-from solver.core.errors import SolverError, argument
-from solver.core.limits import MAX_CENSUS_BOARDS
+from solver.core.errors import argument
 from solver.core.stopping import Stop
 from solver.core.terminal import Progress
+from solver.core.workers import on_cluster, on_threads
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
 from solver.plugins.life.census.checkpoint import Checkpoint
+from solver.plugins.life.census.classes import first_of_their_classes
 from solver.plugins.life.census.cubes import CubeResult, Engine
-from solver.plugins.life.census.engines import Partition, engine_for
+from solver.plugins.life.census.engines import SWEEP, Partition, engine_for
+from solver.plugins.life.census.jobs import Found, Job, Tally, from_leading_edge, whole_classes
 from solver.plugins.life.census.requirements import kept_symmetries
 from solver.plugins.life.census.search import Search, cell_count
 
-_SECONDS_TO_REPORT_A_CELL = 6e-8  # sorting, checking and writing count against a time limit too
-_FIRST_SECONDS = 10  # each later look comes after three times as long a wait
+# What a cube really costs depends on what its worker has learnt before. This is a low estimate.
+_EFFORT_PER_CUBE = 0.002
+_LARGEST_CLASS = 8  # boards, between walls
+_RETEST_GROWTH = 1.1  # counting the answer is costly, so it waits for this much more to be found
+
+_FIRST_SECONDS = 10  # before the first forecast; each later one waits three times as long
 _WORTH_SAYING = 60  # seconds left
 _LONG_SECONDS = 3600
 _UNITS = (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
+
+
+def run_cubes(job: Job, partition: Partition, *, in_order: bool) -> Found:
+    """Search cube by cube. If `in_order`, a limit must give the census's first boards."""
+    run = _CubeRun(job, partition)
+    if job.limit or job.search.fewest:
+        found = run.first_cubes(in_order=in_order)
+    else:
+        with forecasting(job.progress, job.note) as progress:
+            found = run.all_cubes(progress)
+    return Found(found.bits, found.complete, _EFFORT_PER_CUBE * run.cubes.count)
 
 
 @dataclass(frozen=True)
@@ -33,90 +51,133 @@ class CubeTask:
     """Searches one cube. It is small enough to send to a cluster with each of them."""
 
     search: Search
-    cut: Partition
+    partition: Partition
     stop: Stop
 
     @property
     def engine(self) -> Engine[Any]:
-        return engine_for(self.search, self.cut)
+        return engine_for(self.search, self.partition)
 
     def __call__(self, cube: int) -> CubeResult:
-        return self.engine.harvest(cube, self.stop)
+        return self.engine.search_cube(cube, self.stop)
 
 
-Runner = Callable[[Iterable[int]], Generator[tuple[int, CubeResult], None, None]]
+class _CubeRun:
+    """One job's cubes, and the boards found in them so far, including those in its checkpoint."""
 
-
-class Collection:
-    """The boards found so far. `front` is the first cube that is not yet finished."""
-
-    def __init__(self, task: CubeTask, checkpoint: Checkpoint | None) -> None:
-        self._task, self._checkpoint, self.cubes = task, checkpoint, task.engine.cubes
-        class_size = len(kept_symmetries(task.search))
-        self._room = MAX_CENSUS_BOARDS // class_size
-        self._seconds_each = class_size * cell_count(task.search) * _SECONDS_TO_REPORT_A_CELL
+    def __init__(self, job: Job, partition: Partition) -> None:
+        self._job, self._task = job, CubeTask(job.search, partition, job.stop)
+        self.cubes = self._task.engine.cubes
+        self._tally = Tally(job, len(kept_symmetries(job.search)))
         self._finished: dict[int, Bits] = {}
-        self._unfinished: list[Bits] = []
-        self._share = 0.0
-        self.front = self.found = 0
-        for cube, bits in checkpoint.finished() if checkpoint else ():
-            self._keep(cube, bits)
+        self._cut_short: list[Bits] = []
+        self._share_done = 0.0
+        self._front = 0  # the first cube that is not finished
+        self._checkpoint = None
+        if job.checkpoint is not None:
+            self._checkpoint = Checkpoint(
+                job.checkpoint, job.search, partition.engine, partition.label, self.cubes.count
+            )
+            for cube, bits in self._checkpoint.finished():
+                if cube not in self._finished:
+                    self._tally.count(len(bits))
+                    self._keep(cube, bits)
 
-    @property
-    def complete(self) -> bool:
-        return self.front == self.cubes.count
+    def all_cubes(self, progress: Progress) -> Found:
+        # The largest cubes say most about the time. But with a deadline, the small ones give most.
+        order = self.cubes.shuffled(largest_first=self._job.stop.overdue == -math.inf)
+        for _ in self._run(order, progress):
+            pass
+        return self._answer(self._everything(), complete=self._front == self.cubes.count)
 
-    def fill(
-        self, run: Runner, order: Iterable[int], enough: Callable[[], bool], progress: Progress
-    ) -> None:
-        if self.complete or enough():
+    def first_cubes(self, *, in_order: bool) -> Found:
+        """Run the shortest series of cubes that passes the limit, or holds the fewest towers.
+
+        Only an unbroken series from cube 0 counts, so the answer does not depend on the workers.
+        """
+        job, limit = self._job, self._job.limit or math.inf
+        found = tested = 0
+        with closing(self._series()) as ends:
+            for end in ends:
+                found += len(self._finished[end - 1])
+                ends_a_count = self._towers_in(end) > self._towers_in(end - 1)
+                has_all_fewest = job.search.fewest and ends_a_count
+                may_pass_limit = _LARGEST_CLASS * found > limit and found > _RETEST_GROWTH * tested
+                if has_all_fewest or (may_pass_limit and (ends_a_count or not in_order)):
+                    bits = self._joined(self._finished[cube] for cube in range(end))
+                    tested, answer = found, self._answer(bits, complete=True)
+                    if has_all_fewest and len(answer.bits):
+                        return answer
+                    if len(answer.bits) > limit:
+                        return self._some_of(answer.bits)
+        bits, complete = self._everything(), self._front == self.cubes.count
+        if job.search.fewest and not complete:  # only so far is it proven that none has fewer
+            bits = bits[arrays.tower_totals(bits) <= self._towers_in(self._front)]
+        return self._answer(bits, complete=complete)
+
+    def _series(self) -> Generator[int, None, None]:
+        """Run the cubes in order. Yield 1, 2, 3… as so many are finished, short of them all."""
+        end = 0
+        with closing(self._run(range(self.cubes.count), self._job.progress)) as steps:
+            for _ in steps:
+                while end < min(self._front, self.cubes.count - 1):
+                    yield (end := end + 1)
+
+    def _run(self, order: Iterable[int], progress: Progress) -> Generator[None, None, None]:
+        """Search the cubes that are left. Yield before the first, and after each is finished."""
+        yield
+        if self._front == self.cubes.count:
             return
-        stored = set(self._finished)
-        progress(self._share, 1)
-        with closing(run(cube for cube in order if cube not in stored)) as harvests:
-            for cube, harvest in harvests:
-                self._task.stop.reserve(len(harvest.bits) * self._seconds_each)
-                if not harvest.complete:
-                    self._unfinished.append(harvest.bits)
+        job, stored = self._job, set(self._finished)
+        left = (cube for cube in order if cube not in stored)
+        if job.scheduler is None:
+            results = on_threads(self._task, left, min(job.workers, self.cubes.count), job.stop)
+        else:
+            results = on_cluster(self._task, left, job.scheduler, job.stop, job.note)
+        progress(self._share_done, 1)
+        with closing(results):
+            for cube, result in results:
+                self._tally.add(len(result.bits))
+                if not result.complete:
+                    self._cut_short.append(result.bits)
                     continue
                 if self._checkpoint:
-                    self._checkpoint.add(cube, harvest.bits)
-                self._keep(cube, harvest.bits)
-                progress(self._share, 1)
-                if enough():
-                    return
-
-    def before(self, end: int) -> Bits:
-        """What the first cubes hold. Unlike `everything`, it does not depend on the workers."""
-        return self._joined(self._finished[cube] for cube in range(end))
-
-    def everything(self) -> Bits:
-        return self._joined([*self._finished.values(), *self._unfinished])
-
-    def size_of(self, cube: int) -> int:
-        return len(self._finished[cube])
+                    self._checkpoint.add(cube, result.bits)
+                self._keep(cube, result.bits)
+                progress(self._share_done, 1)
+                yield
 
     def _keep(self, cube: int, bits: Bits) -> None:
-        if cube in self._finished:
-            return
         self._finished[cube] = bits
-        self._share += self.cubes.share(cube)
-        self.found += len(bits)
-        if self.found > self._room:
-            raise SolverError(
-                f"this census passes the limit of about {MAX_CENSUS_BOARDS:,} boards; "
-                "narrow the search, or take one tower count at a time"
-            )
-        while self.front in self._finished:
-            self.front += 1
+        self._share_done += self.cubes.share(cube)
+        while self._front in self._finished:
+            self._front += 1
+
+    def _answer(self, bits: Bits, *, complete: bool) -> Found:
+        partition = self._task.partition
+        if partition.keeps_to_leading_edge:
+            return from_leading_edge(self._job, bits, complete=complete)
+        return Found(whole_classes(self._job, bits, exact=partition.engine != SWEEP), complete)
+
+    def _some_of(self, bits: Bits) -> Found:
+        """A class that slides spans many cubes, so its first board may lie in one not yet run."""
+        if self._job.unique and self._job.search.edges != "walls":
+            bits = first_of_their_classes(bits, self._job.search)
+        return Found(bits, complete=False)
+
+    def _towers_in(self, cube: int) -> int:
+        return self.cubes.locate(cube)[0].towers
+
+    def _everything(self) -> Bits:
+        return self._joined([*self._finished.values(), *self._cut_short])
 
     def _joined(self, parts: Iterable[Bits]) -> Bits:
-        return np.concatenate([arrays.as_bits([], cell_count(self._task.search)), *parts])
+        return np.concatenate([arrays.as_bits([], cell_count(self._job.search)), *parts])
 
 
 @contextmanager
 def forecasting(progress: Progress, note: Callable[[str], None]) -> Iterator[Progress]:
-    """A `Progress` that is also watched, by a thread, since a stalled search reports nothing."""
+    """Give a `Progress` that a thread watches, since a stalled search reports nothing itself."""
     shares: list[float] = []  # when the work began, and now
     ended = threading.Event()
 
@@ -143,13 +204,14 @@ def forecasting(progress: Progress, note: Callable[[str], None]) -> Iterator[Pro
 
 
 def forecast(done: float, gained: float, seconds: float) -> str | None:
-    """What to say when a share is `done`, part of which was `gained` in the last seconds."""
+    """Say how long is left, if a share is `done`, of which part was `gained` in recent seconds."""
     if gained <= 0:
-        remark = (
-            f"no part of this census has ended in {_spell(seconds)}, so its end is not in sight"
-        )
+        waited = _format_duration(seconds)
+        remark = f"no part of this census has ended in {waited}, so its end is not in sight"
     elif (left := (1 - done) / gained * seconds) >= _WORTH_SAYING:
-        remark = f"{done:.0%} done; at the pace of late, this census has {_spell(left)} to go"
+        remark = (
+            f"{done:.0%} done; at the recent pace, this census has {_format_duration(left)} to go"
+        )
         if left < _LONG_SECONDS:
             return f"note: {remark}"
     else:
@@ -158,7 +220,7 @@ def forecast(done: float, gained: float, seconds: float) -> str | None:
     return f"note: {remark}\nAsk for a few boards with {few}, or keep its progress with {lasting}."
 
 
-def _spell(seconds: float) -> str:
+def _format_duration(seconds: float) -> str:
     for name, length in _UNITS:
         if (amount := seconds / length) >= 1e9:
             return "billions of years"

@@ -110,7 +110,7 @@ def answer_search(
             raise InputError(f"{asked} writes the clauses and does not search, so drop {spare}")
         return Answer(Clauses(search))
     from solver.plugins.life.census.enumeration import take_census
-    from solver.plugins.life.census.strategy import Job
+    from solver.plugins.life.census.jobs import Job
     from solver.plugins.life.formats.records import headline
 
     check_options(options)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from solver.constraints.enumeration import Session
 from solver.core.errors import InputError
-from solver.core.stopping import Stop, Stopped
+from solver.core.stopping import Budget, Stop, Stopped
 from solver.plugins.life.census.requirements import (
     CONSTANT,
     MOVING,
@@ -15,11 +14,14 @@ from solver.plugins.life.census.requirements import (
     requirements,
     towers_label,
 )
-from solver.plugins.life.census.sat.encoding import Encoding, centre_outwards
 from solver.plugins.life.census.search import Search, cell_count
 
 _FEW_CELLS = 25
-_SLICES = 100  # for each requirement: the proof is done, and explaining it must not take for ever
+# The proof is done, so explaining it gets a share of its effort. There is also a small sum, which
+# is enough for the usual small searches, and smaller where backtracking answers in a blink.
+_SHARE = 0.25
+_LEAST_EFFORT, _LEAST_EFFORT_IF_PERIODIC = 0.8, 0.2
+_EFFORT_TO_ENCODE_A_CELL = 1.5e-4  # in one generation
 
 
 @dataclass(frozen=True)
@@ -30,20 +32,28 @@ class Conflict:
     minimal: bool
 
 
-def find_conflict(search: Search, stop: Stop, effort: float = 0.0) -> Conflict:
-    """Drop each requirement in turn, for good if the others still leave no board."""
+def find_conflict(search: Search, stop: Stop, effort: float) -> Conflict:
+    """Drop each requirement in turn, for good if the others still leave no board.
+
+    `effort` is what it took to prove that all of them together leave none.
+    """
+    least = _LEAST_EFFORT if search.period is None else _LEAST_EFFORT_IF_PERIODIC
+    budget = Budget(stop, least + _SHARE * effort)
     kept, minimal = list(requirements(search)), True
-    for candidate in list(kept):
+    for number, candidate in enumerate(candidates := list(kept), 1):
         others = [part for part in kept if part is not candidate]
+        # One hard test must leave something for those that follow.
+        allowance = budget.effort_left / (1 if number == len(candidates) else 2)
         try:
-            if others and not _can_be_met(search, others, stop):
+            if others and not _can_be_met(search, others, Budget(budget, allowance)):
                 kept = others
-        except (Stopped, InputError):  # out of time, or too many clauses without that bound
+        except (Stopped, InputError):  # out of effort, or too many clauses without that bound
             minimal = False
     return Conflict(tuple(part.label for part in reversed(kept)), minimal)
 
 
 def explain(conflict: Conflict, search: Search) -> str:
+    """Put a conflict into a sentence."""
     listed = "; ".join(conflict.requirements)
     for number, pin in enumerate(search.pins, 1):
         if conflict.requirements == (pin_label(number, pin),):
@@ -59,7 +69,7 @@ def explain(conflict: Conflict, search: Search) -> str:
 
 
 def blames_defaults(conflict: Conflict, search: Search) -> bool:
-    """Whether it holds a requirement that `competition = false` would lift."""
+    """Tell whether the conflict has a requirement that `competition = false` would lift."""
     defaults = {CONSTANT, MOVING}
     if search.towers == search.regulations.towers:
         defaults.add(towers_label(search))
@@ -67,17 +77,21 @@ def blames_defaults(conflict: Conflict, search: Search) -> bool:
 
 
 def _can_be_met(search: Search, parts: Sequence[Requirement], stop: Stop) -> bool:
+    """Tell whether some board meets these requirements. Raise `Stopped` if that stays unknown."""
+    from solver.constraints.enumeration import Session
+    from solver.plugins.life.census.sat.encoding import Encoding, centre_outwards
+
     # On a large table, a board is far easier to find among a few cells in the middle.
     middle = centre_outwards(search.size)[: max(_FEW_CELLS, 2 * search.towers[0])]
     if len(middle) < cell_count(search):
-        window = sum(1 << cell for cell in middle)
         with suppress(Stopped):
-            if _solves(Encoding(search, stop, parts, window, pins_as_clauses=True), stop):
+            half = Budget(stop, stop.effort_left / 2)
+            window = sum(1 << cell for cell in middle)
+            encoding = Encoding(search, half, parts, window, pins_as_clauses=True)
+            if Session(encoding, encoding.boards[0], half).solve(half) is not None:
                 return True
+    if _EFFORT_TO_ENCODE_A_CELL * cell_count(search) * search.generations > stop.effort_left:
+        raise Stopped
     encoding = Encoding(search, stop, parts)
     encoding.break_symmetry()
-    return _solves(encoding, stop)
-
-
-def _solves(encoding: Encoding, stop: Stop) -> bool:
-    return Session(encoding, encoding.boards[0], stop).solve(stop, slices=_SLICES) is not None
+    return Session(encoding, encoding.boards[0], stop).solve(stop) is not None

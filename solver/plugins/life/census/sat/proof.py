@@ -12,10 +12,10 @@ from solver.core.output import reporting
 from solver.core.stopping import Stop, Stopped
 from solver.core.terminal import Progress
 from solver.core.workers import on_threads
-from solver.plugins.life.census.cubes import Block
+from solver.plugins.life.census.cubes import CubeGroup
 from solver.plugins.life.census.sat.encoding import Encoding, pivot
 from solver.plugins.life.census.sat.engine import (
-    Share,
+    FormulaPart,
     by_candidates,
     evenly,
     first_slices,
@@ -49,18 +49,18 @@ class ProofFolder:
         The files appear only once all are written. Raises `Stopped` if time runs out first.
         """
         search = replace(self._search, towers=(self._search.towers[0], most), fewest=False)
-        blocks = (by_candidates if is_plain(search) else evenly)(search)
-        blocks.sort(key=lambda block: -block.candidates)
+        groups = (by_candidates if is_plain(search) else evenly)(search)
+        groups.sort(key=lambda group: -group.candidates)
         found: dict[int, list[int]] = {}
         with reporting(self._path), self._draft_folder() as drafts:
 
             def prove(number: int) -> list[int]:
-                return self._prove(search, blocks[number], Path(drafts), stop)
+                return self._prove(search, groups[number], Path(drafts), stop)
 
-            for number, boards in on_threads(prove, range(len(blocks)), workers, stop):
+            for number, boards in on_threads(prove, range(len(groups)), workers, stop):
                 found[number] = boards
-                progress(len(found), len(blocks))
-            if len(found) < len(blocks):
+                progress(len(found), len(groups))
+            if len(found) < len(groups):
                 raise Stopped
             for draft in sorted(Path(drafts).iterdir()):
                 draft.replace(self._path / draft.name)
@@ -71,8 +71,10 @@ class ProofFolder:
             prefix=".", suffix=".part", dir=self._path, ignore_cleanup_errors=True
         )
 
-    def _prove(self, whole: Search, block: Block[Share], folder: Path, stop: Stop) -> list[int]:
-        towers, depth = block.detail
+    def _prove(
+        self, whole: Search, group: CubeGroup[FormulaPart], folder: Path, stop: Stop
+    ) -> list[int]:
+        towers, depth = group.detail
         search, name = replace(whole, towers=towers), f"towers-{format_towers(towers)}"
         encoding = Encoding(search, stop, pins_as_clauses=True)
         encoding.break_symmetry()

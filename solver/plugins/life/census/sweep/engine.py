@@ -13,7 +13,7 @@ import numpy as np
 from solver.core.stopping import Stop
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
-from solver.plugins.life.census.cubes import Block, CubeResult, Cubes
+from solver.plugins.life.census.cubes import CubeGroup, CubeResult, Cubes
 from solver.plugins.life.census.effort import free_units
 from solver.plugins.life.census.requirements import kept_symmetries
 from solver.plugins.life.census.search import Search, tower_counts
@@ -41,9 +41,9 @@ class SweepEngine:
                 *map(arrays.subsets, rest),
             )
         ]
-        self.cubes = Cubes(list(self._blocks()))
+        self.cubes = Cubes(list(self._cube_groups()))
 
-    def harvest(self, cube: int, stop: Stop) -> CubeResult:
+    def search_cube(self, cube: int, stop: Stop) -> CubeResult:
         found = [np.zeros(0, np.uint64)]
         for heads, middles, tails in self._products(cube):
             if stop.overdue >= 0:
@@ -58,14 +58,14 @@ class SweepEngine:
         boards = sift(heads, middles, tails, self._search)
         return boards[meets(boards, self._search)] if self._search.transform else boards
 
-    def _blocks(self) -> Iterator[Block[tuple[int, int]]]:
-        """A block's detail is the number of towers in each of the first two groups."""
+    def _cube_groups(self) -> Iterator[CubeGroup[tuple[int, int]]]:
+        """A cube group's detail is how many towers each of the first two groups of cells has."""
         first, second = self._groups[:2]
         for towers, a, b in product(tower_counts(self._search), first, second):
             pairs = len(first[a]) * len(second[b])
             if each := sum(len(m) * len(t) for m, t in self._endings(towers - a - b)):
                 cubes = min(pairs, -(-pairs * each // _CANDIDATES_PER_CUBE))
-                yield Block(towers, cubes, pairs * each, (a, b))
+                yield CubeGroup(towers, cubes, pairs * each, (a, b))
 
     def _endings(self, towers: int) -> list[tuple[Bits, Bits]]:
         middle, tail = self._groups[2:]
@@ -73,11 +73,11 @@ class SweepEngine:
 
     def _products(self, cube: int) -> Iterator[tuple[Bits, Bits, Bits]]:
         """A cube as products of three lists, each small enough to be stopped between."""
-        block, place = self.cubes.locate(cube)
-        first, second = (self._groups[i][towers] for i, towers in enumerate(block.detail))
+        cube_group, place = self.cubes.locate(cube)
+        first, second = (self._groups[i][towers] for i, towers in enumerate(cube_group.detail))
         pairs = len(first) * len(second)
-        start, end = (pairs * edge // block.cubes for edge in (place, place + 1))
-        for middles, tails in self._endings(block.towers - sum(block.detail)):
+        start, end = (pairs * edge // cube_group.cubes for edge in (place, place + 1))
+        for middles, tails in self._endings(cube_group.towers - sum(cube_group.detail)):
             for some in np.array_split(
                 middles, -(-len(middles) * len(tails) // _CANDIDATES_PER_CALL)
             ):

@@ -18,7 +18,7 @@ from solver.core.stopping import Stop
 from solver.plugins.life.board import Size
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
-from solver.plugins.life.census.cubes import Block, CubeResult, Cubes
+from solver.plugins.life.census.cubes import CubeGroup, CubeResult, Cubes
 from solver.plugins.life.census.requirements import kept_symmetries
 from solver.plugins.life.census.search import Search, cell_count, tower_counts
 from solver.plugins.life.census.sweep.pairing import Halves, join
@@ -64,17 +64,17 @@ class JoinEngine:
         columns = 2**band_rows - 1 << half_rows if rows == cols else 0
         self._columns = sum(columns << row * cols for row in range(rows))
         self._halves = list(map(self._by_columns, _subsets_by_towers(self._half_cells, self._most)))
-        self.cubes = Cubes(list(self._blocks()))
+        self.cubes = Cubes(list(self._groups()))
 
-    def harvest(self, cube: int, stop: Stop) -> CubeResult:
-        block, place = self.cubes.locate(cube)
-        bands = np.array_split(block.detail.bits, block.cubes)[place]
+    def search_cube(self, cube: int, stop: Stop) -> CubeResult:
+        group, place = self.cubes.locate(cube)
+        bands = np.array_split(group.detail.bits, group.cubes)[place]
         found = [np.zeros(0, np.uint64)]
-        for above, below in self._sides(block.towers, block.detail):
+        for above, below in self._sides(group.towers, group.detail):
             if stop.overdue >= 0:
                 return CubeResult(np.concatenate(found), complete=False)
             boards = self._join(bands, above, below)
-            found.append(boards[self._in_columns(boards) <= block.detail.towers])
+            found.append(boards[self._in_columns(boards) <= group.detail.towers])
         return CubeResult(np.concatenate(found))
 
     def _join(self, bands: Bits, above: Halves, below: Halves) -> Bits:
@@ -85,14 +85,14 @@ class JoinEngine:
             room *= 8
         return boards
 
-    def _blocks(self) -> Iterator[Block[_Bands]]:
+    def _groups(self) -> Iterator[CubeGroup[_Bands]]:
         groups = list(self._band_groups())
         for towers in tower_counts(self._search):
             for bands in groups:
                 sides = self._sides(towers, bands)
                 if work := len(bands.bits) * sum(len(a.halves) + len(b.halves) for a, b in sides):
                     cubes = min(len(bands.bits), -(-work // _HALVES_PER_CUBE))
-                    yield Block(towers, cubes, work, bands)
+                    yield CubeGroup(towers, cubes, work, bands)
 
     def _band_groups(self) -> Iterator[_Bands]:
         band = self._band

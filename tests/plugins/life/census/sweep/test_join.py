@@ -15,7 +15,7 @@ pytestmark = pytest.mark.xdist_group("join")  # so that one worker compiles it
 
 
 def every_board(engine, search):
-    found = np.concatenate([engine.harvest(n, Stop()).bits for n in range(engine.cubes.count)])
+    found = np.concatenate([engine.search_cube(n, Stop()).bits for n in range(engine.cubes.count)])
     return {int(bits) for each in symmetries(search.size) for bits in arrays.images(found, each)}
 
 

@@ -1,0 +1,1 @@
+"""The backtracking engine, for periodic searches."""

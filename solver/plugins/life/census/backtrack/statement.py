@@ -1,0 +1,110 @@
+"""A search's requirements, sorted by what the backtracking loop can do with each.
+
+The requirements state clauses, as they do for SAT. Cells that must be equal, such as those that
+the period, the shift and the symmetry pair up, become one variable. Other clauses on cells, and
+bounds on the towers, become limits, which prune the search. What needs a gate, such as an exact
+period, is only checked once a board is complete.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from solver.core.stopping import Stop
+from solver.plugins.life.census.backtrack.loop import DIFFER
+from solver.plugins.life.census.requirements import requirements
+from solver.plugins.life.census.search import Search, cell_count
+
+OUTSIDE = 1
+"""The number of a cell that stands for all those off the table, and is always empty."""
+
+
+class Limit(NamedTuple):
+    """At most `allowed` of the literals are true. One that is listed twice counts twice."""
+
+    allowed: int
+    literals: tuple[int, ...]
+
+
+class Gate(NamedTuple):
+    """It is true if at least `threshold` of the literals are."""
+
+    threshold: int
+    literals: tuple[int, ...]
+
+
+class Statement:
+    """A `Timeline` that records what is required of it.
+
+    A literal is the number of a cell or a gate, negated for "not". The cells of all generations
+    are numbered first, and the gates from `first_gate` on.
+    """
+
+    def __init__(self, search: Search, stop: Stop) -> None:
+        cells = cell_count(search)
+        self.search, self._stop = search, stop
+        self.first_gate = OUTSIDE + 1 + cells * (search.generations + 1)
+        self.boards = [range(n, n + cells) for n in range(OUTSIDE + 1, self.first_gate, cells)]
+        self.limits = [Limit(0, (OUTSIDE,))]
+        self.gates: list[Gate] = []
+        self.checks: list[Gate] = []
+        self._implications: set[tuple[int, int]] = set()
+        for requirement in requirements(search):
+            stop.check()
+            requirement.impose(self)
+        self.merged = self._merge_equal_cells()
+        """For each cell's number, the least number of a cell that must equal it."""
+
+    def require(self, *alternatives: int) -> None:
+        if any(abs(literal) >= self.first_gate for literal in alternatives):
+            self.checks.append(Gate(1, alternatives))
+        elif len(alternatives) == 2 and min(alternatives) < 0 < max(alternatives):
+            self._implications.add((-min(alternatives), max(alternatives)))
+        else:
+            self.limits.append(at_least(1, alternatives))
+
+    def all_of(self, truths: Iterable[int]) -> int:
+        literals = tuple(truths)
+        return self._gate(len(literals), literals)
+
+    def differ(self, a: int, b: int) -> int:
+        return self._gate(DIFFER, (a, b))
+
+    def at_least(self, amount: int, truths: Sequence[int]) -> int:
+        self._stop.check()
+        return self._gate(amount, truths)
+
+    def require_towers(self, fewest: int, most: int) -> None:
+        self.limits += [at_least(fewest, self.boards[0]), Limit(most, tuple(self.boards[0]))]
+
+    def require_equal_towers(self, generation: int, other: int) -> None:
+        # Count the towers of one and the empty cells of the other: together they fill a table.
+        literals = (*self.boards[generation], *(-cell for cell in self.boards[other]))
+        self.limits += [Limit(len(literals) // 2, literals), at_least(len(literals) // 2, literals)]
+
+    def _gate(self, threshold: int, literals: Sequence[int]) -> int:
+        self.gates.append(Gate(threshold, tuple(literals)))
+        return self.first_gate + len(self.gates) - 1
+
+    def _merge_equal_cells(self) -> list[int]:
+        """Cells that imply each other are equal. This is union-find, with the least as the root."""
+        parents = list(range(self.first_gate))
+
+        def root(cell: int) -> int:
+            while parents[cell] != cell:
+                parents[cell] = cell = parents[parents[cell]]
+            return cell
+
+        for cause, effect in sorted(self._implications):
+            if (effect, cause) in self._implications:
+                least, other = sorted((root(cause), root(effect)))
+                parents[other] = least
+            else:
+                self.limits.append(at_least(1, (-cause, effect)))
+        return [root(cell) for cell in range(self.first_gate)]
+
+
+def at_least(amount: int, literals: Sequence[int]) -> Limit:
+    """Return the limit that makes so many literals true, by bounding how many of them are false."""
+    if amount > len(literals):
+        return Limit(0, (-OUTSIDE,))
+    return Limit(len(literals) - amount, tuple(-literal for literal in literals))
