@@ -69,7 +69,7 @@ class Registry:
             raise source.error("the file is empty")
         tied = [self.plugins[name] for name, fit in fits.items() if fit == best]
         if best == Fit.YES and any(each.name not in self.built_in for each in tied):
-            tied = [each for each in tied if not _guesses(each, source)]
+            tied = [each for each in tied if not self._guesses(each, source)]
         rivals = tied if best == Fit.YES else self.plugins.values()
         offering = [each for each in rivals if {*options} <= {own.name for own in each.options}]
         if options and len(offering) == 1:
@@ -80,6 +80,10 @@ class Registry:
         if len(tied) > 1:
             raise source.error(f"this could be {' or '.join(names)}; add {argument('kind', names)}")
         return tied[0]
+
+    def _guesses(self, plugin: AnyPlugin, source: Source) -> bool:
+        is_built_in = plugin.name in self.built_in
+        return is_built_in and isinstance(plugin, BuiltInPlugin) and plugin.guesses(source)
 
 
 @cache
@@ -140,10 +144,6 @@ def _fault_in(plugin: object, others: Mapping[str, AnyPlugin]) -> str | None:
         if option.name in _OWN_OPTIONS or is_flag.get(option.name, flag) != flag:
             return f"its option --{option.name} clashes with another"
     return None
-
-
-def _guesses(plugin: AnyPlugin, source: Source) -> bool:
-    return isinstance(plugin, BuiltInPlugin) and plugin.guesses(source)
 
 
 def _fit(plugin: AnyPlugin, source: Source) -> Fit:
