@@ -1,4 +1,4 @@
-"""The page on which a referee times and scores a whole day."""
+"""Makes the page on which a referee times and scores a whole day."""
 
 import json
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ def referee_page(checks: Sequence[BoardCheck], *, teams: Sequence[str], title: s
     regulations = checks[0].regulations
     histories = [[str(board) for board in check.generations] for check in checks]
     # The browser keeps the runs under this, so a page made again with more teams still has them.
+    # Pages of earlier releases stored theirs under it too, so it must never change.
     identity = json.dumps([title, histories, regulations.round_s, regulations.points])
     day = {
         "id": sha256(identity.encode()).hexdigest()[:16],

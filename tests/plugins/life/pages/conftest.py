@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from tests.plugins.life.pages.hall import Referee, day_page
+
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 
@@ -35,4 +37,39 @@ def visit(browser):
 
     yield open_page
     context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="package")
+def phones(browser):
+    """Two pages that share no storage. They are kept, as opening one costs more than most tests."""
+    pages = [browser.new_context(offline=True).new_page() for _ in range(2)]
+    yield pages
+    for page in pages:
+        page.context.close()
+
+
+@pytest.fixture
+def referee(phones, tmp_path):
+    yield from _refereeing(phones[0], tmp_path)
+
+
+@pytest.fixture
+def colleague(phones, tmp_path):
+    yield from _refereeing(phones[1], tmp_path)
+
+
+def _refereeing(page, folder):
+    faults = []
+
+    def note(fault):
+        faults.append(fault)
+
+    for event in ("pageerror", "console"):
+        page.on(event, note)
+    page.goto(day_page(folder).as_uri())
+    yield Referee(page)
+    page.evaluate("localStorage.clear()")
+    for event in ("pageerror", "console"):
+        page.remove_listener(event, note)
     assert faults == []

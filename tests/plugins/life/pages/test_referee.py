@@ -1,3 +1,5 @@
+"""A day on the referee's page: timing, marking, storing, saving and loading."""
+
 import json
 import random
 
@@ -11,26 +13,16 @@ from solver.plugins.life.formats.runs.files import read_runs
 from solver.plugins.life.formats.runs.keys import RunContext
 from solver.plugins.life.regulations import Regulations, as_keys
 from solver.plugins.life.scoring import score_round
-from tests.commands import FIXTURES, result_of, solver
-from tests.plugins.life.pages.hall import PHONE, Referee, day_page
+from tests.commands import FIXTURES, solver
+from tests.plugins.life.pages.hall import BOARDS, PHONE, Referee, day_page, standings_of, stored
 from tests.plugins.life.reference import cells_of, spell
 
 ODD = '</script><b>=1+1 & "Co" #2'
-SAVED = (FIXTURES / "v1" / "life-day.json").read_text(encoding="utf-8")
-
-
-def standings_of(path, basis):
-    rows = result_of("life", "score", path, "--standings", basis)["standings"]
-    return [tuple(row[key] for key in ("rank", "tied", "team", "score", "seconds")) for row in rows]
+SAVED = stored("life-day.json")
 
 
 def runs_in(path):
     return merged([read_runs(read_source(path), RunContext(Overrides()))]).runs
-
-
-@pytest.fixture
-def referee(visit, tmp_path):
-    return Referee(visit(day_page(tmp_path)))
 
 
 def test_a_day_on_a_phone_gives_the_standings_that_life_score_does(visit, tmp_path):
@@ -69,13 +61,13 @@ def test_a_day_on_a_phone_gives_the_standings_that_life_score_does(visit, tmp_pa
     referee.play("Żubry", 3)
 
     saved = referee.save(tmp_path / "day.json")
-    assert referee.standings("sum") == standings_of(saved, "sum")
-    assert standings_of(saved, "sum") == [
-        (1, False, "Żubry", 390, 160.5),
+    assert referee.standings("sum") == standings_of(saved, basis="sum")
+    assert standings_of(saved, basis="sum") == [
+        (1, False, "Żubry", 390, 160.6),
         (2, False, ODD, 200, 60.1),
         (3, False, "Owls", 200, 360),
     ]
-    assert referee.standings("best") == standings_of(saved, "best")
+    assert referee.standings("best") == standings_of(saved, basis="best")
 
 
 def test_other_regulations_go_from_the_draw_to_the_saved_day(visit, tmp_path):
@@ -83,9 +75,7 @@ def test_other_regulations_go_from_the_draw_to_the_saved_day(visit, tmp_path):
     solver("life", "referee", draw, "-o", path)
     referee = Referee(visit(path))
     referee.page.fill("#add-team input", " Late  Larks ")
-    referee.tap("#add-team button")
-    referee.page.wait_for_selector("#round")
-    referee.tap("#start")
+    referee.tap("#add-team button", "#start")
     referee.beep(*[40] * 6)
     assert referee.meter() == ("4:00.0", 150)
     referee.leave()
@@ -129,7 +119,8 @@ def test_the_pages_scorer_agrees_with_ours(referee):
     assert len({why for got in theirs for why in got["voided"]}) == 5
 
 
-def test_a_closed_tab_and_a_second_tab_lose_nothing(referee, visit, tmp_path):
+def test_a_closed_tab_and_a_second_tab_lose_nothing(visit, tmp_path):
+    referee = Referee(visit(day_page(tmp_path)))
     referee.open("Owls", 2)
     referee.tap("#start")
     referee.beep(30)
@@ -147,18 +138,14 @@ def test_a_closed_tab_and_a_second_tab_lose_nothing(referee, visit, tmp_path):
 def test_a_run_can_be_amended_moved_discarded_and_brought_back(referee):
     referee.play("Owls", 1, 20, 40)
     referee.open("Owls", 1)
-    referee.tap("#amend")
-    referee.page.get_by_label("Beep 3").fill("0.40")
-    referee.tap("#amendment .primary")
-    assert "not a time" in referee.text("#amendment-fault")
-    referee.page.get_by_label("Beep 3").fill("0:40")
-    referee.page.select_option("#amendment select", "Żubry")
-    referee.tap("#amendment .primary")
-    referee.page.wait_for_selector("#team:has-text('Żubry')")
+    assert "not a time" in referee.amend(missed_beep="0.40")
+    referee.amend("Żubry", missed_beep="0:40")
+    assert (referee.text("#team"), *referee.meter()) == ("Żubry", "1:00.0", 150)
     referee.tap("#amend", "#discard")
     assert referee.meter() == ("0:00", 0)
-    referee.tap("#undo", "#undo", "#redo")
-    referee.leave()
+    referee.tap("#undo", "#undo")
+    assert (referee.text("#team"), *referee.meter()) == ("Owls", "1:00.0", 100)
+    referee.tap("#redo", "#amend", "#discard", "#back", "#discarded summary", "#discarded button")
     assert referee.standings() == [(1, False, "Żubry", 150, 60)]
 
 
@@ -166,7 +153,8 @@ def test_a_tower_too_many_is_warned_of_and_still_scored(referee, tmp_path):
     referee.open("Owls", 1)
     referee.page.keyboard.press("Space")
     board = referee.page.locator("#cells").bounding_box()
-    referee.tap('#cells [data-state="empty"]')
+    referee.wait(20)
+    referee.tap('#beeps [value="0"]', '#cells [data-state="empty"]')
     referee.page.keyboard.press("Space")
     assert "1 tower too many" in referee.text("#verdict")
     assert referee.page.locator("#cells").bounding_box() == board
@@ -180,11 +168,14 @@ def test_a_tower_too_many_is_warned_of_and_still_scored(referee, tmp_path):
 
 def test_another_referees_file_merges_and_a_round_recorded_twice_is_named(referee):
     referee.play("Owls", 2, 30)
-    said = referee.load(SAVED)
-    assert "1 run added" in said
-    assert "Round 2 of Owls is recorded twice: 50 points in 0:30.0 here, and 100 points" in said
+    assert "1 run added" in referee.load(SAVED)
+    assert "Round 2 of Owls is recorded twice" in referee.text("#questions")
+    assert [option.split(";")[0] for option in referee.options()] == [
+        "Here: 50 points in 0:30.0",
+        "In other.json: 100 points in 5:00.0",
+    ]
     assert referee.standings()[1] == (2, False, "Owls", 50, 30)
-    referee.page.get_by_text("Take the file's").click()
+    referee.tap(".option:last-child button:last-child")
     assert "0 runs added, 2 here already" in referee.load(SAVED)
     assert referee.standings() == [(1, False, "Żubry", 390, 212.8), (2, False, "Owls", 100, 300)]
 
@@ -201,6 +192,8 @@ def test_a_damaged_or_foreign_file_changes_nothing(referee):
         (SAVED.replace('"round":2', '"round":9'), "no such round"),
         (SAVED.replace('"5:00"', "5.0"), "not written as 3:32"),
         (SAVED.replace('"ok"', '"#"'), "does not fit"),
+        (SAVED.replace('"3:20"', '"1:20"'), "run 2, beep 2 is before beep 1"),
+        (SAVED.replace('"round":2', '"round":2,"id":"a"'), "identity is damaged"),
     ]:
         assert cause in referee.load(text)
     assert referee.standings() == [(1, False, "Owls", 50, 30)]
@@ -213,7 +206,8 @@ def test_a_damaged_or_foreign_file_changes_nothing(referee):
         "Storage.prototype.setItem = () => { throw new Error('full'); }",
     ],
 )
-def test_without_storage_the_day_goes_on_and_can_be_saved(referee, tmp_path, refusal):
+def test_without_storage_the_day_goes_on_and_can_be_saved(visit, tmp_path, refusal):
+    referee = Referee(visit(day_page(tmp_path)))
     referee.page.add_init_script(refusal)
     referee.page.reload()
     assert "will not store the day" in referee.text("#storage")
@@ -225,7 +219,97 @@ def test_without_storage_the_day_goes_on_and_can_be_saved(referee, tmp_path, ref
 
 def test_one_damaged_record_is_named_and_spares_the_rest(referee):
     referee.load(SAVED)
-    referee.page.evaluate("localStorage[keyOf({ team: 'Owls', round: 2 })] = '{\"steps\": ['")
+    key = "Object.keys(localStorage).find((key) => key.endsWith('round 2 owls'))"
+    referee.page.evaluate(f"localStorage[{key}] = '{{'")
     referee.page.reload()
     assert "damaged for round 2 owls" in referee.text("#storage")
     assert [row[2] for row in referee.standings()] == ["Żubry"]
+    referee.load(SAVED)
+    assert referee.page.is_hidden("#storage")
+
+
+def test_no_double_tap_counts_twice(referee):
+    referee.double_tap("#teams a")
+    referee.double_tap("#start")
+    assert referee.text("#beep-name") == "Beep 1"
+    referee.double_tap("#beep")
+    assert referee.text("#beep-name") == "Beep 2"
+    referee.wait(1)
+    for _ in range(2):
+        referee.page.keyboard.press("Space")
+    assert referee.text("#beep-name") == "Beep 3"
+    for control, score in [
+        ("#reset", 50),  # nothing moved
+        ("#reset", 100),  # as expected
+        ('#cells [data-state="tower"]', 95),
+        ("#undo", 100),
+        ("#stop", 100),
+    ]:
+        referee.double_tap(control)
+        assert referee.meter()[1] == score
+    assert referee.page.is_hidden("#amendment")
+    referee.tap("#undo")
+    referee.beep(*[20] * 5)
+    referee.double_tap("#beep")  # "Next team" takes its place
+    assert referee.page.is_visible("#done")
+    assert referee.meter()[1] == 400
+
+
+def test_it_is_plain_which_beep_a_mark_goes_to(referee):
+    referee.open("Owls", 1)
+    referee.tap("#start")
+    assert "tap as the robot beeps" in referee.text("#beep")
+    assert "Tap Beep 1 first" in referee.text("#verdict")
+    assert referee.page.locator("#cells :enabled, #reset:enabled").count() == 0
+    referee.beep(20, 20)
+    assert referee.text("#caption") == "Marking beep 2, 0:40.0"
+    assert "For beep 3, tap Beep first" in referee.text("#verdict")
+    assert referee.text("#reset").split("\n") == ["Nothing moved", "at beep 2"]
+    referee.tap('#beeps [value="2"]', '#cells [data-state="tower"]')
+    assert referee.text("#caption") == "Marking beep 3, to come"
+    referee.beep(20)
+    assert referee.page.locator("#beeps b").all_inner_texts()[:4] == ["10", "10", "9", "–"]
+    assert referee.text("#key").split() == ["stays", "new", "left", "missing", "stray"]
+
+
+def test_an_added_team_and_the_round_in_use_are_remembered(visit, tmp_path):
+    referee = Referee(visit(day_page(tmp_path)))
+    referee.play("Owls", 2, 30)
+    referee.tap('#rounds [value="1"]')
+    referee.page.fill("#add-team input", "Larks")
+    referee.tap("#add-team button", "#back")
+    again = Referee(visit(tmp_path / "day.html"))
+    assert again.text('#rounds [aria-pressed="true"]').startswith("Round 1")
+    again.tap(("#teams bdi", "Larks"), "#remove-team")
+    assert "Larks" not in again.text("#teams")
+
+
+def test_a_long_name_takes_no_room_from_the_board_on_a_small_phone(visit, tmp_path):
+    name = "Primary School Number Twelve of Upper Middle Town, " * 3 + "team A"
+    referee = Referee(visit(day_page(tmp_path, teams=[name])))
+    referee.page.set_viewport_size({"width": 320, "height": 568})
+    referee.open(name, 1)
+    referee.tap("#start")
+    referee.beep(20)
+    assert referee.page.locator("#cells button").first.bounding_box()["width"] >= 42
+    extent = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+    assert referee.page.evaluate(extent) == [320, 568]
+
+
+def test_a_page_with_a_corrected_title_offers_the_runs(visit, tmp_path):
+    referee = Referee(visit(day_page(tmp_path)))
+    referee.play("Owls", 1, 30)
+    other_draw = Referee(visit(day_page(tmp_path, boards=BOARDS[::-1])))
+    assert other_draw.text("#questions") == ""
+    renamed = Referee(visit(day_page(tmp_path, title="The final")))
+    assert "1 run on these boards, from the page “Final”" in renamed.text("#questions")
+    renamed.tap(("button", "Bring them"))
+    assert (renamed.scores(), renamed.text("#questions")) == ({"Owls": 50}, "")
+
+
+def test_a_preview_says_what_works_on_an_iphone(browser, tmp_path):
+    with browser.new_context(java_script_enabled=False, offline=True) as context:
+        page = context.new_page()
+        page.goto(day_page(tmp_path).as_uri())
+        assert "iPhone or iPad" in page.inner_text("body")
+        assert "ask the organiser for a link" in page.inner_text("body")

@@ -1,9 +1,11 @@
 "use strict";
 // What the views share. Text goes in as text, never as markup.
 
+const logbook = new Logbook(new DayStorage(day.id));
+
 const byId = (id) => document.getElementById(id);
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+const warningTag = () => element("span", { className: "tag warning" }, "!");
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -11,18 +13,20 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-/** A handler that acts on the day as every tab has left it, and then shows the outcome. */
+/** Makes a handler that acts on the day as every tab has left it, and then shows the outcome. */
 const acting = (action) => (event) => {
-  readStorage();
+  logbook.read();
   action(event);
   show();
 };
+
+const actionButton = (name, action) => element("button", { onclick: acting(action) }, name);
 
 function onTap(id, action) {
   byId(id).addEventListener("click", acting(action));
 }
 
-/** For a row of buttons, of which one is chosen. */
+/** Handles a row of buttons, of which one is chosen. */
 function onChoice(id, choose) {
   for (const button of byId(id).children) button.onclick = acting(() => choose(button.value));
 }
@@ -40,13 +44,28 @@ function setSubtitle(button, text) {
   button.querySelector("small").textContent = text;
 }
 
-const spellTenths = (time) => spellClock(time) + (time % 1000 ? "" : ".0");
-
-/** Whole seconds while it runs, since flickering tenths only distract. */
-function clockOf(run) {
-  return run.end === null ? spellClock(1000 * Math.floor(elapsed(run) / 1000)) : spellTenths(run.end);
+function describeResult(run) {
+  if (isRunning(run)) return "under way";
+  return run.disqualified ? "disqualified" : `${plural(scoreOf(run).total, "point")} in ${formatClock(run.end, 1)}`;
 }
 
-function resultOf(run) {
-  return run.end === null ? "under way" : `${counted(scoreOf(run).total, "point")} in ${spellTenths(run.end)}`;
+// The second half of a double tap is dropped, whether it finds the same button or one that has taken
+// its place. A robot's beep lasts a second, so two real ones are never this close.
+const DOUBLE_TAP_MS = 500;
+let lastTap = null;
+
+function dropDoubleTap(event) {
+  const control = event.target.closest("button, a, summary");
+  if (!control) return;
+  const tap = { time: Date.now(), box: control.getBoundingClientRect() };
+  if (lastTap && Math.abs(tap.time - lastTap.time) < DOUBLE_TAP_MS && overlap(tap.box, lastTap.box)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else {
+    lastTap = tap;
+  }
 }
+
+const overlap = (one, other) => one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
+
+addEventListener("click", dropDoubleTap, { capture: true });

@@ -4,136 +4,161 @@
 let slot = null; // the { team, round } on view
 let chosenBeep = null; // counted from 0; where null, the view follows the latest beep
 
-const phaseOf = (run) => (!run ? "ready" : run.end === null ? "running" : "ended");
+const runOnView = () => slot && logbook.runAt(slot);
+const phaseOf = (run) => (!run ? "ready" : isRunning(run) ? "running" : "ended");
 
-/** While the round runs, the beep to come may be marked too. */
-function beepOnView(run) {
-  const last = run.end === null ? run.beeps.length : run.beeps.length - 1;
-  return Math.max(Math.min(chosenBeep ?? run.beeps.length - 1, last), 0);
-}
+/** While the round runs, the beep to come may be chosen too. */
+const lastMarkableBeep = (run) => run.beeps.length - (isRunning(run) ? 0 : 1);
+
+/** Returns the index of the beep that marks go to, which is -1 until there is one. */
+const beepOnView = (run) => Math.min(chosenBeep ?? run.beeps.length - 1, lastMarkableBeep(run));
 
 function start() {
-  if (runOf(slot)) return;
-  const observed = historyOf(slot).slice(1);
-  commit(slot, "the start", { ...slot, started: Date.now(), beeps: [], observed, end: null });
+  if (!runOnView() && !logbook.running.length) logbook.start(slot);
 }
 
 function beep() {
-  const run = runOf(slot);
+  const run = runOnView();
   if (phaseOf(run) !== "running") return;
-  const beeps = [...run.beeps, Math.min(elapsed(run), limit)];
-  const end = beeps.length === generations ? beeps.at(-1) : null;
-  commit(slot, `beep ${beeps.length}`, { ...run, beeps, end });
+  logbook.change(`beep ${run.beeps.length + 1}`, run, withBeep(run));
   chosenBeep = null;
   navigator.vibrate?.(40);
 }
 
 function stop() {
-  const run = runOf(slot);
-  if (phaseOf(run) === "running") commit(slot, "the stop", { ...run, end: Math.min(elapsed(run), limit) });
+  const run = runOnView();
+  if (phaseOf(run) === "running") logbook.change("the stop", run, stopped(run));
 }
 
-/** Change the board that was seen at the beep on view. */
-function observe(change) {
-  const run = runOf(slot);
-  if (!run) return;
-  const index = beepOnView(run);
-  const observed = run.observed.map((board, at) => (at === index ? change(run, index) : board));
-  commit(slot, `beep ${index + 1}'s mark`, { ...run, observed });
+/** `markOf` is given the run and the index of the beep on view, and returns that beep's new mark. */
+function mark(markOf) {
+  const run = runOnView();
+  const index = run ? beepOnView(run) : -1;
+  if (index >= 0) logbook.change(`beep ${index + 1}'s mark`, run, withMark(run, index, markOf(run, index)));
 }
 
 function toggleCell(at) {
-  observe(({ observed }, index) => {
-    const board = observed[index];
+  mark((run, index) => {
+    const board = boardsOf(run)[index];
     return board.slice(0, at) + (board[at] === "#" ? "." : "#") + board.slice(at + 1);
   });
 }
 
-/** The one-tap alternative to the board on view: the expected one, or the last one over again. */
-function shortcut(run, index) {
-  const history = historyOf(run);
-  if (run.observed[index] !== history[index + 1]) return { name: "As expected", board: history[index + 1] };
-  return { name: "Nothing moved", board: run.observed[index - 1] ?? history[0] };
+/** Returns the mark that one tap can put in place of the present one. */
+const shortcutMark = (run, index) => (index < 0 || run.marks[index] === AS_EXPECTED ? UNMOVED : AS_EXPECTED);
+
+/** Undoes or redoes a step. If that gives the run to another team, the view goes with it. */
+function reverse(undoing) {
+  const [run, reversal] = [runOnView(), logbook.reversal(slot, undoing)];
+  if (!reversal || reversal.obstacle) return;
+  logbook.reverse(reversal);
+  const now = logbook.runs.find(({ id }) => id === run?.id);
+  if (now && !isIn(now, slot)) replaceView(now);
+}
+
+function takeOverClock() {
+  const [run] = logbook.running;
+  if (run?.round === slot.round) logbook.change("the change of team", run, { ...run, team: slot.team });
 }
 
 function showRound() {
-  const run = runOf(slot);
+  const run = runOnView();
   const { history, best, faults } = day.rounds[slot.round - 1];
+  const [otherClock] = run ? [] : logbook.running;
+  const phase = otherClock ? "waiting" : phaseOf(run);
   for (const part of document.querySelectorAll("[data-when]")) {
-    part.toggleAttribute("hidden", !part.dataset.when.includes(phaseOf(run)));
+    part.toggleAttribute("hidden", !part.dataset.when.includes(phase));
   }
   document.querySelectorAll(".set-up").forEach((picture, index) => {
     if (index !== slot.round - 1) picture.setAttribute("hidden", "");
   });
-  byId("team").textContent = slot.team;
-  byId("team").classList.toggle("long", slot.team.length > 24);
+  byId("team").textContent = byId("team").title = slot.team;
+  byId("team").classList.toggle("long", slot.team.length > 16);
   byId("round-name").textContent = `Round ${slot.round} of ${day.rounds.length}`;
-  byId("towers").textContent = counted(towersOn(history[0]), "tower");
-  byId("score").textContent = run ? scoreOf(run).total : 0;
-  byId("best").textContent = `of ${best}`;
+  byId("remove-team").hidden = !logbook.canRemoveTeam(slot.team);
+  byId("towers").textContent = plural(towersOn(history[0]), "tower");
+  byId("score").textContent = run?.disqualified ? "DSQ" : run ? scoreOf(run).total : 0;
+  byId("best").textContent = run?.disqualified ? "" : `of ${best}`;
   byId("faults").textContent = faults && `This is not a legal start: ${faults}.`;
+  byId("stop").disabled = phase !== "running";
   showClock();
-  showSteps();
+  showUndoAndRedo();
+  if (otherClock) showOtherClock(otherClock);
   if (!run) return;
   showBeeps(run);
-  showObserved(run);
+  showMarks(run);
   showWhatIsNext(run);
 }
 
+/** It shows whole seconds while it runs, since flickering tenths only distract. */
 function showClock() {
-  const run = runOf(slot);
-  byId("clock").textContent = run ? clockOf(run) : "0:00";
-  byId("elapsed").value = run ? elapsed(run) / limit : 0;
-  byId("meter").classList.toggle("late", phaseOf(run) === "running" && elapsed(run) > 0.9 * limit);
+  const run = runOnView();
+  const time = run ? elapsed(run) : 0;
+  byId("clock").textContent = phaseOf(run) === "ended" ? formatClock(time, 1) : formatClock(time - (time % 1000));
+  byId("elapsed").value = time / limit;
+  byId("meter").classList.toggle("late", phaseOf(run) === "running" && time > 0.9 * limit);
 }
 
-function showSteps() {
-  const { steps, at } = recordOf(slot);
-  for (const [id, step] of [["undo", steps[at]], ["redo", steps[at + 1]]]) {
-    byId(id).disabled = !step?.did;
-    setSubtitle(byId(id), step?.did ?? "");
+function showUndoAndRedo() {
+  for (const id of ["undo", "redo"]) {
+    const reversal = logbook.reversal(slot, id === "undo");
+    byId(id).disabled = !reversal || Boolean(reversal.obstacle);
+    setSubtitle(byId(id), reversal?.obstacle ?? reversal?.step.did ?? "");
   }
 }
 
-function showBeeps(run) {
-  const history = historyOf(run);
-  const { correct, voided } = scoreOf(run);
-  const [heard, shown] = [run.beeps.length, beepOnView(run)];
-  [...byId("beeps").children].forEach((button, index) => {
-    const right = !voided[index] && run.observed[index] === history[index + 1];
-    button.className = index >= heard ? "" : right ? "right" : "wrong";
-    button.disabled = index > (run.end === null ? heard : heard - 1);
-    button.lastChild.textContent = index < heard ? correct[index] : "–";
-  });
-  showChoice("beeps", shown);
+function showOtherClock(run) {
+  byId("other-team").textContent = `The clock is running for ${run.team}, in round ${run.round}.`;
+  byId("take-over").hidden = run.round !== slot.round;
 }
 
-function showObserved(run) {
-  const history = historyOf(run);
-  const shown = beepOnView(run);
-  const silent = run.end !== null && !run.beeps.length;
-  showBoard(byId("cells"), run.observed[shown], history[shown + 1], history[shown]);
-  for (const button of [...byId("cells").children, byId("reset")]) button.disabled = silent;
-  byId("reset").textContent = shortcut(run, shown).name;
+function showBeeps(run) {
+  const [history, boards] = [historyOf(run), boardsOf(run)];
+  const { correct, voided } = scoreOf(run);
+  [...byId("beeps").children].forEach((button, index) => {
+    const heard = index < run.beeps.length;
+    const right = !voided[index] && boards[index] === history[index + 1];
+    button.className = !heard ? "" : right ? "right" : "wrong";
+    button.disabled = index > lastMarkableBeep(run);
+    button.lastChild.textContent = heard ? correct[index] : "–";
+  });
+  showChoice("beeps", beepOnView(run));
+}
 
-  const when = shown in run.beeps ? `at ${spellTenths(run.beeps[shown])}` : "is to come";
-  const surplus = towersOn(run.observed[shown]) - towersOn(history[0]);
-  const voided = shown in run.beeps && scoreOf(run).voided[shown];
-  const problem = surplus > 0 ? `${counted(surplus, "tower")} too many. Tap where one is missing.` : voided && `No points: ${voided}.`;
-  byId("caption").textContent = silent ? "No beep came" : `Beep ${shown + 1} ${when}`;
-  byId("verdict").textContent = problem || (silent ? "" : "Tap each cell that differs.");
+function showMarks(run) {
+  const history = historyOf(run);
+  const index = beepOnView(run);
+  const seen = boardsOf(run)[index] ?? history[0];
+  showBoard(byId("cells"), seen, history[index + 1], history[index] ?? history[0]);
+  for (const button of [...byId("cells").children, byId("reset")]) button.disabled = index < 0;
+  byId("reset").firstChild.textContent = shortcutMark(run, index) === UNMOVED ? "Nothing moved" : "As expected";
+  setSubtitle(byId("reset"), index < 0 ? "" : `at beep ${index + 1}`);
+
+  const heard = index in run.beeps;
+  const surplus = towersOn(seen) - towersOn(history[0]);
+  const voided = heard && scoreOf(run).voided[index];
+  const problem = surplus > 0 ? `${plural(surplus, "tower")} too many. Tap where one is missing.` : voided && `No points: ${voided}.`;
+  if (index < 0) byId("caption").textContent = isRunning(run) ? "No beep yet" : "No beep came";
+  else byId("caption").textContent = `Marking beep ${index + 1}, ${heard ? formatClock(run.beeps[index], 1) : "to come"}`;
+  byId("verdict").textContent = problem || markingHint(run, index);
   byId("verdict").className = problem ? "danger" : "quiet";
+}
+
+function markingHint(run, index) {
+  if (index < 0) return isRunning(run) ? "Tap Beep 1 first, and then mark what differs." : "";
+  const order = isRunning(run) && index in run.beeps ? ` For beep ${run.beeps.length + 1}, tap Beep first.` : "";
+  return `Tap each cell that differs.${order}`;
 }
 
 function showWhatIsNext(run) {
   const history = historyOf(run);
   const heard = run.beeps.length;
-  if (run.end === null) {
+  if (isRunning(run)) {
     byId("beep-name").textContent = `Beep ${heard + 1}`;
     showBoard(byId("next"), history[heard + 1], history[heard + 1], history[heard]);
   } else {
     const why = heard === generations ? "at the last beep" : run.end >= limit ? "at the time limit" : "at the team's request";
-    setSubtitle(byId("done"), `The round ended ${why}`);
+    setSubtitle(byId("done"), run.disqualified ? "This run is disqualified" : `The round ended ${why}`);
   }
 }
 
@@ -147,13 +172,15 @@ function showBoard(grid, seen, expected, before) {
   }
 }
 
+/** Names the cell that is at an index of a board's text. */
+function cellName(at) {
+  const rowLength = `${day.rounds[0].history[0]}/`.indexOf("/") + 1;
+  return `(${Math.floor(at / rowLength)},${at % rowLength})`;
+}
+
 function fillGrid(grid, tag) {
-  const rows = day.rounds[0].history[0].split("/");
-  rows.forEach((marks, row) => {
-    for (let col = 0; col < marks.length; col++) {
-      const cell = grid.appendChild(element(tag));
-      Object.assign(cell.dataset, { at: row * (marks.length + 1) + col, place: `(${row},${col})` });
-    }
+  [...day.rounds[0].history[0]].forEach((letter, at) => {
+    if (letter !== "/") Object.assign(grid.appendChild(element(tag)).dataset, { at, place: cellName(at) });
   });
 }
 
@@ -163,21 +190,23 @@ for (const cell of byId("cells").children) cell.onclick = acting(() => toggleCel
 for (let index = 0; index < generations; index++) {
   byId("beeps").append(element("button", { value: index }, element("small", {}, index + 1), element("b")));
 }
-byId("limit").textContent = `of ${spellClock(limit)}`;
+byId("limit").textContent = `of ${formatClock(limit)}`;
 
 onChoice("beeps", (index) => (chosenBeep = Number(index)));
 onTap("start", start);
 onTap("beep", beep);
 onTap("stop", stop);
-onTap("reset", () => observe((run, index) => shortcut(run, index).board));
-onTap("undo", () => travel(slot, -1));
-onTap("redo", () => travel(slot, 1));
+onTap("reset", () => mark(shortcutMark));
+onTap("undo", () => reverse(true));
+onTap("redo", () => reverse(false));
+onTap("take-over", takeOverClock);
+onTap("to-clock", () => replaceView(logbook.running[0] ?? slot));
 
 // Space starts the clock and marks each beep, whichever button was last clicked.
 for (const type of ["keydown", "keyup"]) {
   addEventListener(type, (event) => {
     if (event.key !== " " || !slot || byId("amendment").open) return;
     event.preventDefault();
-    if (type === "keydown" && !event.repeat) acting(() => (runOf(slot) ? beep() : start()))();
+    if (type === "keydown" && !event.repeat) byId(runOnView() ? "beep" : "start").click();
   });
 }

@@ -18,29 +18,38 @@ function scoreRound(history, observed, beeps, regulations) {
   return { correct, voided, total: regulations.points * sum(counted) };
 }
 
-const byMerit = (one, other) => other.score - one.score || one.time - other.time;
+/** Puts the better result first. A result with no time has Infinity. */
+function compareResults(one, other) {
+  const byTime = one.time === other.time ? 0 : one.time - other.time;
+  return one.disqualified - other.disqualified || other.score - one.score || byTime;
+}
 
-/** Each team has a `name` and `results`, each with a `score` and a `time`. Ties share a rank. */
+/** Each team has a `name` and `results`, each a { score, time, disqualified }. Ties share a rank. */
 function rankTeams(teams, basis) {
   const rivals = teams.map((team) => {
-    const counted = basis === "best" ? [...team.results].sort(byMerit).slice(0, 1) : team.results;
+    const counted = basis === "best" ? [...team.results].sort(compareResults).slice(0, 1) : team.results;
     const total = (key) => sum(counted.map((result) => result[key]));
-    return { ...team, counted, score: total("score"), time: total("time") };
+    const disqualified = counted.every((result) => result.disqualified);
+    return { ...team, counted, score: total("score"), time: total("time"), disqualified };
   });
-  rivals.sort((one, other) => byMerit(one, other) || (one.name < other.name ? -1 : 1));
+  rivals.sort((one, other) => compareResults(one, other) || (one.name < other.name ? -1 : 1));
   return rivals.map((team) => {
-    const equals = rivals.filter((other) => byMerit(team, other) === 0);
+    const equals = rivals.filter((other) => compareResults(team, other) === 0);
     return { ...team, rank: rivals.indexOf(equals[0]) + 1, tied: equals.length > 1 };
   });
 }
 
-/** Always with a colon, so that no reader can doubt whether it is minutes or seconds. */
-function spellClock(time) {
+/** Returns how many decimals a time needs, in seconds. */
+const decimalsOf = (time) => [1000, 100, 10, 1].findIndex((unit) => time % unit === 0);
+
+/** Always writes a colon, so that no reader can doubt whether it is minutes or seconds. */
+function formatClock(time, fewestDecimals = 0) {
   const seconds = (time % 60000) / 1000;
-  return `${Math.floor(time / 60000)}:${seconds < 10 ? "0" : ""}${seconds}`;
+  const decimals = Math.max(decimalsOf(time), fewestDecimals);
+  return `${Math.floor(time / 60000)}:${seconds < 10 ? "0" : ""}${seconds.toFixed(decimals)}`;
 }
 
-/** The inverse of `spellClock`, or NaN. */
+/** Returns the time that `formatClock` wrote, or NaN. */
 function parseClock(text) {
   const match = /^(\d{1,4}):([0-5]\d(?:[.,]\d{1,3})?)$/.exec(typeof text === "string" && text.trim());
   return match ? 60000 * match[1] + Math.round(1000 * match[2].replace(",", ".")) : NaN;
