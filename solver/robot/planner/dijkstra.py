@@ -6,7 +6,9 @@ each. An entry of the queue says "this pose can be reached at this time, in thes
 and where plain Dijkstra marks a pose as settled, this one keeps the mask in which it is.
 
 A run or a turn is quicker whole than in two parts, since the robot need not brake in between. So a
-quickest path alternates between runs and turns, and no other is tried.
+quickest path alternates between runs and turns, and no other is tried. An edge is one whole run or
+turn. It is made up of *primitives*, each to the next stop on the lane or to the next heading, and
+it is blocked if a tower stands on any cell among their *blockers*.
 """
 
 from typing import Any
@@ -184,8 +186,7 @@ def _dijkstra(
 
     def worth_queueing(pose: int, by_turn: bool, arrival: int, mask: int) -> Any:
         """Narrow a mask to the arrangements in which this arrival may be of use."""
-        label = 4 * pose
-        useful = mask & ~labels[label + _SETTLED]
+        label, useful = 4 * pose, mask
         if arrival >= labels[label + _QUEUED_BY]:
             useful &= ~labels[label + _QUEUED]
         if useful and labels[label + _GOAL] < 0:  # a motion of the other kind must follow
@@ -240,6 +241,8 @@ def _dijkstra(
                         break
                     end, arrival = primitive(end, direction, _NEXT_POSE), now + motion_ticks[offset]
                     offset += 1
+                    # Whatever lies beyond a settled pose is reached sooner without this motion.
+                    unblocked &= ~labels[4 * end + _SETTLED]
                     useful = worth_queueing(end, by_turn, arrival, unblocked)
                     if not useful:
                         continue
