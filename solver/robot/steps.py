@@ -12,7 +12,7 @@ FACING = {0: "right", 90: "down", 180: "left", 270: "up"}
 
 
 def tidy(number: float) -> float:
-    """A length or an angle without rounding noise, and as an int where it is whole."""
+    """Return a length or an angle without rounding noise, and as an int where it is whole."""
     number = round(number, 6)
     return int(number) if number == int(number) else number
 
@@ -26,6 +26,7 @@ class Step:
     deg: float = 0
 
     def mirrored(self) -> "Step":
+        """Return the step with left and right swapped."""
         return Step("turn", deg=-self.deg) if self.op == "turn" else self
 
     def __str__(self) -> str:
@@ -47,7 +48,7 @@ class Pose(NamedTuple):
     heading_deg: float
 
     def ahead(self, mm: float, right: float = 0) -> tuple[float, float]:
-        """The point `mm` in front of the axle and `right` of the centre line."""
+        """Return the point `mm` in front of the axle and `right` of the centre line."""
         angle = math.radians(self.heading_deg)
         cos, sin = math.cos(angle), math.sin(angle)
         return tidy(self.x_mm + mm * cos - right * sin), tidy(self.y_mm + mm * sin + right * cos)
@@ -61,7 +62,7 @@ class Pose(NamedTuple):
 
 
 def split_at_beeps(steps: Iterable[Step]) -> list[tuple[Step, ...]]:
-    """Runs of steps that each end with a beep, and then any steps that are left over."""
+    """Split steps into runs that each end with a beep. The last has any that are left over."""
     runs: list[list[Step]] = [[]]
     for step in steps:
         runs[-1].append(step)

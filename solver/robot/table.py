@@ -20,15 +20,17 @@ class Table:
 
     @property
     def pitch_mm(self) -> float:
+        """The distance from one cell's centre to the next."""
         return self.cell_mm + self.line_mm
 
     @property
     def edge_mm(self) -> float:
-        """From the centre of an outer cell to the edge of the mat."""
+        """The distance from the centre of an outer cell to the edge of the mat."""
         return tidy(self.cell_mm / 2 + self.line_mm + self.zone_mm)
 
     @property
     def cells(self) -> range:
+        """The cells' numbers, which count in reading order."""
         return range(self.rows * self.cols)
 
     def centre(self, cell: int) -> tuple[float, float]:
@@ -36,7 +38,7 @@ class Table:
         return tidy(col * self.pitch_mm), tidy(row * self.pitch_mm)
 
     def around(self, margin: float) -> tuple[float, float, float, float]:
-        """Left, top, right and bottom of the area `margin` beyond the outer cells' centres."""
+        """Return left, top, right and bottom of the area `margin` mm beyond the outer centres."""
         right, bottom = self.centre(self.cells[-1])
         return -margin, -margin, right + margin, bottom + margin
 

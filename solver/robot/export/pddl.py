@@ -1,9 +1,9 @@
-"""A round as a classical planning task with action costs: microseconds, or more in a long round.
+"""Writes a round as a classical planning task, whose action costs are times.
 
-The task is the planner's model, move by move, so its optimum is the planner's. Of the tight lanes
-around the grid it has only those that the plan uses: all of them would make it ten times larger.
-Actions are ground: a lifted "no tower on any swept cell" would need axioms, which most optimal
-planners lack.
+The task is the planner's model, motion by motion, so its optimum is the planner's. Of the tight
+lanes around the grid it has only those that the plan uses: all of them would make it ten times
+larger. Actions are ground: a lifted "no tower on any swept cell" would need axioms, which most
+optimal planners lack.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,8 +13,8 @@ from operator import and_, or_
 from typing import NamedTuple
 
 from solver.core.errors import InputError
-from solver.graph import places
-from solver.robot.planner.lattice import Lattice, Move
+from solver.graph import cells_in
+from solver.robot.planner.lattice import Lattice, Motion
 from solver.robot.profile import Profile, refuse
 from solver.robot.steps import BEEP, GRAB, RELEASE, SQUARE, Pose, Step, tidy
 from solver.robot.table import Table
@@ -26,41 +26,44 @@ _HEADROOM = 1.75  # a search also prices paths that are dearer than the best
 
 class _Action(NamedTuple):
     name: str
-    needs: list[str]
+    preconditions: list[str]
     effects: list[str]
     ticks: int
 
 
 class PddlTask:
-    """Build each arrangement of `series` after the first, and beep."""
+    """The task of building each of some arrangements after the first, with a beep after each."""
 
     def __init__(
-        self, profile: Profile, table: Table, series: Sequence[int], steps: Sequence[Step]
+        self, profile: Profile, table: Table, arrangements: Sequence[int], steps: Sequence[Step]
     ) -> None:
         """`steps` are a known plan: the task has its lanes, and costs that suit its length."""
         if profile.drive.diagonals:
             refuse("drive.diagonals", "true", "but PDDL is written for quarter turns only")
         poses = accumulate(steps, Pose.after, initial=profile.start.pose)
         turns = [pose for pose, step in zip(poses, steps, strict=False) if step.op == "turn"]
-        self._lattice, self._series = Lattice(profile, table, tight=False, through=turns), series
-        self._ticks_a_unit = 1
-        while _HEADROOM * sum(map(self._lattice.ticks, steps)) > _MOST_COST * self._ticks_a_unit:
-            self._ticks_a_unit *= 10
-        # Cells that never change need no fact: moves that hit their towers are left out.
-        self._always = reduce(and_, series)
-        self._changing = reduce(or_, series) & ~self._always
+        self._lattice, self._arrangements = (
+            Lattice(profile, table, tight=False, through=turns),
+            arrangements,
+        )
+        self._ticks_per_unit = 1
+        while _HEADROOM * sum(map(self._lattice.ticks, steps)) > _MOST_COST * self._ticks_per_unit:
+            self._ticks_per_unit *= 10
+        # Cells that never change need no fact: motions that hit their towers are left out.
+        self._always = reduce(and_, arrangements)
+        self._changing = reduce(or_, arrangements) & ~self._always
         self._poses = [_pose_name(self._lattice.pose(at)) for at in range(self._lattice.size)]
-        self._actions = [*self._moves(), *self._tower_actions()]
+        self._actions = [*self._motion_actions(), *self._tower_actions()]
 
     def domain(self) -> str:
         constants = {
-            "generation": [f"g{number}" for number in range(1, len(self._series) + 1)],
-            "cell": list(map(self._cell, places(self._changing))),
+            "generation": [f"g{number}" for number in range(1, len(self._arrangements) + 1)],
+            "cell": list(map(self._cell, cells_in(self._changing))),
             "pose": self._poses,
         }
         unit = "microseconds"
-        if self._ticks_a_unit > 1:
-            unit = f"units of {self._ticks_a_unit:,} {unit}"
+        if self._ticks_per_unit > 1:
+            unit = f"units of {self._ticks_per_unit:,} {unit}"
         lines = [
             f"; Costs are {unit}. A pose is x and y in mm (m is minus), and a heading.",
             "(define (domain towers)",
@@ -72,25 +75,25 @@ class PddlTask:
             "(:predicates (building ?g - generation) (clear ?c - cell) (at ?p - pose) (holding))",
             "(:functions (total-cost) - number)",
         ]
-        for name, needs, effects, ticks in self._actions:
+        for name, preconditions, effects, ticks in self._actions:
             lines += [
                 f"(:action {name} :parameters ()",
-                f"  :precondition (and {' '.join(needs)})",
+                f"  :precondition (and {' '.join(preconditions)})",
                 f"  :effect (and {' '.join(effects)} (increase (total-cost) {self._cost(ticks)})))",
             ]
         return "\n".join([*lines, ")", ""])
 
     def problem(self) -> str:
-        clear = map(self._clear, places(self._changing & ~self._series[0]))
+        clear = map(self._clear, cells_in(self._changing & ~self._arrangements[0]))
         facts = [f"(at {self._poses[self._lattice.start]})", "(building g1)", *clear]
         return (
             "(define (problem round)\n(:domain towers)\n"
             f"(:init (= (total-cost) 0) {' '.join(facts)})\n"
-            f"(:goal (building g{len(self._series)}))\n(:metric minimize (total-cost)))\n"
+            f"(:goal (building g{len(self._arrangements)}))\n(:metric minimize (total-cost)))\n"
         )
 
     def plan(self, steps: Sequence[Step]) -> str:
-        """The steps as this task's actions. Squaring is no part of the task, and is left out."""
+        """Return the steps as this task's actions. Squaring is no part of it, and is left out."""
         costs = {action.name: self._cost(action.ticks) for action in self._actions}
         pose, generation, holding = self._lattice.profile.start.pose, 1, False
         names = []
@@ -108,7 +111,7 @@ class PddlTask:
         return "\n".join([*lines, f"; cost = {sum(costs[name] for name in names)}", ""])
 
     def _cost(self, ticks: int) -> int:
-        return round(ticks / self._ticks_a_unit)
+        return round(ticks / self._ticks_per_unit)
 
     def _cell(self, cell: int) -> str:
         return "r{}-c{}".format(*divmod(cell, self._lattice.table.cols))
@@ -116,20 +119,21 @@ class PddlTask:
     def _clear(self, cell: int) -> str:
         return f"(clear {self._cell(cell)})"
 
-    def _moves(self) -> Iterator[_Action]:
+    def _motion_actions(self) -> Iterator[_Action]:
+        """Yield each run and turn, twice if a held tower changes the cells that it sweeps."""
         lattice = self._lattice
-        # As in the planner, a run ends only where the robot can turn, dock or has started.
+        # As in the planner, a run ends only where the robot can turn, grasps a tower, or starts.
         stops = {
             lattice.start,
-            *(at for cell in places(self._changing) for at in lattice.docks[cell]),
+            *(at for cell in cells_in(self._changing) for at in lattice.grasp_poses[cell]),
         }
-        allowed: dict[bool, list[list[Move]]] = {}
+        allowed: dict[bool, list[list[Motion]]] = {}
         for loaded in (False, True):
             allowed[loaded] = [
                 [
-                    move._replace(sweep=move.sweep & self._changing)
-                    for move in lattice.moves(at, loaded=loaded)
-                    if not move.sweep & self._always
+                    motion._replace(sweep=motion.sweep & self._changing)
+                    for motion in lattice.motions(at, loaded=loaded)
+                    if not motion.sweep & self._always
                 ]
                 for at in range(lattice.size)
             ]
@@ -139,39 +143,46 @@ class PddlTask:
                 if any(m.step.deg for m in some) and any(m.step.mm for m in some)
             }
         for at in sorted(stops):
-            empty, laden = allowed[False][at], allowed[True][at]
-            for move in dict.fromkeys(empty + laden):
-                if move.to not in stops:
+            empty_ones, loaded_ones = allowed[False][at], allowed[True][at]
+            for motion in dict.fromkeys(empty_ones + loaded_ones):
+                if motion.to not in stops:
                     continue
                 here = f"(at {self._poses[at]})"
-                name = _action_name(move.step, 0, self._poses[at])
-                needs = [here, *map(self._clear, places(move.sweep))]
-                if (move in empty) != (move in laden):
-                    name += _load_suffix(move in laden)
-                    needs.append("(holding)" if move in laden else "(not (holding))")
-                effects = [f"(not {here})", f"(at {self._poses[move.to]})"]
-                yield _Action(name, needs, effects, move.ticks)
+                name = _action_name(motion.step, 0, self._poses[at])
+                preconditions = [here, *map(self._clear, cells_in(motion.sweep))]
+                if (motion in empty_ones) != (motion in loaded_ones):
+                    name += _load_suffix(motion in loaded_ones)
+                    preconditions.append(
+                        "(holding)" if motion in loaded_ones else "(not (holding))"
+                    )
+                effects = [f"(not {here})", f"(at {self._poses[motion.to]})"]
+                yield _Action(name, preconditions, effects, motion.ticks)
 
     def _tower_actions(self) -> Iterator[_Action]:
+        """Yield, for each generation, its grabs, its releases and its beep."""
         ticks = self._lattice.ticks
-        for generation, (before, after) in enumerate(pairwise(self._series), 1):
+        for generation, (before, after) in enumerate(pairwise(self._arrangements), 1):
             building = f"(building g{generation})"
-            for cell in places(before ^ after):
+            for cell in cells_in(before ^ after):
                 clear = self._clear(cell)
                 standing, lifted = [f"(not {clear})", "(not (holding))"], [clear, "(holding)"]
                 step, old, new = (
                     (GRAB, standing, lifted) if before >> cell & 1 else (RELEASE, lifted, standing)
                 )
-                for dock in self._lattice.docks[cell]:
-                    name = _action_name(step, generation, self._poses[dock])
-                    needs = [building, f"(at {self._poses[dock]})", *old]
-                    yield _Action(name, needs, new, ticks(step))
-            needs = [building, *(f"(not {self._clear(cell)})" for cell in places(after & ~before))]
+                for pose in self._lattice.grasp_poses[cell]:
+                    name = _action_name(step, generation, self._poses[pose])
+                    preconditions = [building, f"(at {self._poses[pose]})", *old]
+                    yield _Action(name, preconditions, new, ticks(step))
+            preconditions = [
+                building,
+                *(f"(not {self._clear(cell)})" for cell in cells_in(after & ~before)),
+            ]
             effects = [f"(not {building})", f"(building g{generation + 1})"]
-            yield _Action(_action_name(BEEP, generation, ""), needs, effects, ticks(BEEP))
+            yield _Action(_action_name(BEEP, generation, ""), preconditions, effects, ticks(BEEP))
 
 
 def _number(value: float) -> str:
+    """Spell a number so that it can be part of a PDDL name."""
     return str(tidy(value)).replace("-", "m").replace(".", "p")
 
 
@@ -191,6 +202,7 @@ def _load_suffix(holding: bool) -> str:
 
 
 def _without_squaring(steps: Sequence[Step]) -> list[Step]:
+    """Drop the squaring stops, and join the two straights on either side of each."""
     kept: list[Step] = []
     for earlier, step in pairwise([BEEP, *steps]):
         if earlier == SQUARE and kept and kept[-1].op == step.op == "straight":

@@ -16,7 +16,8 @@ PRECISION_MM = 0.001
 """Contact is judged to within this."""
 
 
-def spin(degrees: float) -> complex:
+def rotation(degrees: float) -> complex:
+    """Return the factor that turns a point clockwise by this angle."""
     return complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
 
 
@@ -25,25 +26,29 @@ def rectangle(back: float, front: float, left: float, right: float) -> Polygon:
 
 
 def placed(polygon: Polygon, at: complex, degrees: float) -> Polygon:
-    """A polygon turned about the origin, then moved."""
-    turn = spin(degrees)
+    """Return a polygon that is turned about the origin, and then moved."""
+    turn = rotation(degrees)
     return tuple(at + corner * turn for corner in polygon)
 
 
 def radius(polygons: Iterable[Polygon]) -> float:
+    """Return the distance from the origin to the farthest corner."""
     return max(abs(corner) for polygon in polygons for corner in polygon)
 
 
 @lru_cache(maxsize=1 << 14)
 def gap(parts: tuple[Polygon, ...], other: Polygon) -> float:
-    """The distance from a polygon to the nearest of several; 0 if they overlap."""
+    """Return the distance from a polygon to the nearest of several, or 0 if they overlap."""
     return min(_distance(part, other) for part in parts)
 
 
 def first_contact(
     gap_at: Callable[[float], float], degrees: float, reach: float, needed: float
 ) -> float | None:
-    """The first angle of a turn at which a gap falls below `needed`, if there is one."""
+    """Return the first angle of a turn at which a gap falls below `needed` mm, if there is one.
+
+    `gap_at` gives the gap at an angle, and no part is more than `reach` mm from the pivot.
+    """
     angle, end = 0.0, min(abs(degrees), 360)
     while True:
         spare = gap_at(math.copysign(angle, degrees)) - needed
@@ -58,7 +63,7 @@ def first_contact(
 def turn_contact(
     parts: tuple[Polygon, ...], other: Polygon, degrees: float, needed: float
 ) -> float | None:
-    """`first_contact` for parts that turn about the origin, past a polygon that stands."""
+    """Return the `first_contact` of parts that turn about the origin with a fixed polygon."""
 
     def gap_at(angle: float) -> float:
         seen = placed(other, 0, -angle)
@@ -83,6 +88,7 @@ def _sides(polygon: Polygon) -> Iterable[tuple[complex, complex]]:
 
 
 def _has_separating_side(polygon: Polygon, corners: Sequence[complex]) -> bool:
+    """Return whether all these corners lie outside one side of a convex polygon."""
     return any(
         all(((corner - start) * (end - start).conjugate()).imag < 0 for corner in corners)
         for start, end in _sides(polygon)
@@ -90,5 +96,6 @@ def _has_separating_side(polygon: Polygon, corners: Sequence[complex]) -> bool:
 
 
 def _to_segment(point: complex, start: complex, end: complex) -> float:
+    """Return the distance from a point to a line segment."""
     share = ((point - start) / (end - start)).real if end != start else 0
     return abs(point - start - min(1, max(0, share)) * (end - start))

@@ -279,11 +279,11 @@ class World:
         Each comes with its centre and its outline in the robot's frame: ahead + i * right, in mm.
         """
         x, y, heading = self.pose
-        unturn = contact.spin(-heading)
+        to_robot_frame = contact.rotation(-heading)
         reach = self._radius + self._least_gap + self.table.tower_mm
         near = []
         for tower in self.towers:
-            centre = complex(tower.x_mm - x, tower.y_mm - y) * unturn
+            centre = complex(tower.x_mm - x, tower.y_mm - y) * to_robot_frame
             if abs(centre.imag) < reach and back - reach < centre.real < forward + reach:
                 # Rounded, so that the same situation elsewhere on the table is found in the cache.
                 centre = complex(round(centre.real, 4), round(centre.imag, 4))
