@@ -76,7 +76,7 @@ def export(
     profile = inputs.robot(robot, entries)
     to = _target(to, output)
     if not any(each.stored for each in entries):
-        checked_target(to, profile, TARGETS)
+        checked_target(to, profile, TARGETS, scans=scan)
     with _exporting(output, to) as put:
         results = plan_each(
             entries, profile, robot, generations=generations, partial=partial, scan=scan

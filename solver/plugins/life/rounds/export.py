@@ -1,4 +1,4 @@
-"""Plans as hub programs and as files. Nothing is exported that has not been replayed."""
+"""Exports plans as hub programs and as files. Nothing is exported that has not been replayed."""
 
 import csv
 import io
@@ -7,15 +7,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from solver.core.errors import InputError, argument, quoted, suggestion
 from solver.core.output import json_line
 from solver.core.reading.numbers import plural
+from solver.plugins.life.board import Board
 from solver.plugins.life.regulations import COMPETITION, Regulations, table_of
 from solver.plugins.life.rounds import reports
-from solver.plugins.life.rounds.plan import Plan
+from solver.plugins.life.rounds.plan import AnyPlan, Plan, numbered_plans
 from solver.plugins.life.rounds.replay import Replay, clean_replay
 from solver.plugins.life.rounds.reports import plan_to_json
 from solver.robot.export.firmware import FIRMWARES, check_settings
 from solver.robot.export.programs import ProgramTooLargeError, ProgramWriter, Round, Script
 from solver.robot.export.scan_program import scanning_program
 from solver.robot.profile import Profile
+from solver.robot.scanning.scan import empty_cells
 
 HUBS = tuple(FIRMWARES)
 TARGETS = (*HUBS, "json", "csv", "pddl", "pddl-domain", "pddl-problem", "pddl-plan")
@@ -26,14 +28,14 @@ FEW_BOARDS = 12
 _STEP_COLUMNS = "board generation step op mm deg start_s end_s x_mm y_mm heading_deg"
 
 
-def export_plans(plans: Plan | Iterable[Plan], *, to: str | None = None) -> str:
+def export_plans(plans: AnyPlan | Iterable[AnyPlan], *, to: str | None = None) -> str:
     """Return a program or a file, by default for the robot's own hub.
 
     Several plans make one program. The team picks one of a few by its number, counting from 1,
     and enters one of many on the hub's display. If the plans have a scan, the robot finds the
     board by itself.
     """
-    return export_numbered(dict(enumerate([plans] if isinstance(plans, Plan) else plans, 1)), to)
+    return export_numbered(numbered_plans(plans), to)
 
 
 def export_numbered(plans: Mapping[int, Plan], to: str | None) -> str:
@@ -43,7 +45,7 @@ def export_numbered(plans: Mapping[int, Plan], to: str | None) -> str:
     """
     if not (listed := list(plans.values())):
         raise InputError("there is no plan to export")
-    target = checked_target(to, listed[0].robot, TARGETS)
+    target = checked_target(to, listed[0].robot, TARGETS, scans=bool(listed[0].scan))
     replays = map(clean_replay, listed)
     if target == "csv":
         return _step_table(zip(listed, replays, strict=True))
@@ -80,17 +82,20 @@ def calibration_program(
     return ProgramWriter(profile, firmware, table_of(regulations)).calibration()
 
 
-def checked_target(to: str | None, profile: Profile, choices: Sequence[str]) -> str:
+def checked_target(
+    to: str | None, profile: Profile, choices: Sequence[str], *, scans: bool = False
+) -> str:
     """Return the target's name in lower case, and refuse one that does not suit the robot."""
     target = ("ev3" if profile.hub.model == "ev3" else "pybricks") if to is None else to.lower()
     if target not in choices:
         raise InputError(f"cannot export to {quoted(to)}; {suggestion(target, choices)}")
     if target in HUBS:
-        check_settings(FIRMWARES[target], profile)
+        check_settings(FIRMWARES[target], profile, scans=scans)
     return target
 
 
 def _check_alike(plans: Sequence[Plan]) -> None:
+    """Refuse plans that cannot be in one program."""
     first, steps = plans[0], {plan.board: plan.steps for plan in plans}
     for plan in plans:
         if (plan.robot, plan.regulations) != (first.robot, first.regulations):
@@ -112,13 +117,13 @@ def _script(plan: Plan, replay: Replay) -> Script:
     return Script(plan.steps, parts, [reports.cell_served(plan, each) for each in replay.timeline])
 
 
-def _worth(replay: Replay) -> str:
+def _points_and_time(replay: Replay) -> str:
     return f"{replay.score.total} points in {replay.seconds:.1f} s"
 
 
 def _one_program(writer: ProgramWriter, plan: Plan, replay: Replay) -> str:
     picture = [f"    {' '.join(row)}" for row in str(plan.board).split("/")]
-    remarks = [f"Plays {plan.rule} on this board: {_worth(replay)}.", "", *picture]
+    remarks = [f"Plays {plan.rule} on this board: {_points_and_time(replay)}.", "", *picture]
     return writer.one_round(_script(plan, replay), remarks)
 
 
@@ -126,7 +131,7 @@ def _numbered_program(writer: ProgramWriter, plans: Mapping[int, Plan]) -> str:
     remarks, scripts = [f"Plays {plans[min(plans)].rule} on any of {len(plans)} boards:", ""], {}
     for number, plan in plans.items():
         replay = clean_replay(plan)
-        remarks.append(f"{number:4}  {plan.board}  {_worth(replay)}")
+        remarks.append(f"{number:4}  {plan.board}  {_points_and_time(replay)}")
         scripts[number] = _script(plan, replay)
     return writer.numbered_rounds(scripts, remarks)
 
@@ -149,6 +154,7 @@ def _scanning_program(writer: ProgramWriter, plans: Mapping[int, Plan]) -> str:
     for number, plan in plans.items():
         if plan.scan and numbers.setdefault(plan.board, number) == number:
             rounds[number] = _packed_round(plan), plan.scan
+    _check_distinguishable(plans.values())
     rule = next(iter(plans.values())).rule
     remarks = [
         f"Finds out which of {plural(len(rounds), 'board')} it faces, and plays {rule} on it."
@@ -158,12 +164,26 @@ def _scanning_program(writer: ProgramWriter, plans: Mapping[int, Plan]) -> str:
     return scanning_program(writer, rounds, remarks)
 
 
+def _check_distinguishable(plans: Iterable[Plan]) -> None:
+    """Plans that were made apart may share a lap on which two of their boards look alike."""
+    boards: dict[tuple[int, ...], Board] = {}
+    for plan in plans:
+        looks = plan.scan.lap.looks if plan.scan else ()
+        seen = tuple(empty_cells(look.cells, plan.board.bits) for look in looks)
+        if (other := boards.setdefault(seen, plan.board)) != plan.board:
+            raise InputError(
+                f"these plans' scan cannot tell {other} from {plan.board}; "
+                f"plan them together with {argument('scan', True)}"
+            )
+
+
 def _step_table(rounds: Iterable[tuple[Plan, Replay]]) -> str:
     text = io.StringIO()
     table = csv.writer(text, lineterminator="\n")
     table.writerow(_STEP_COLUMNS.split())
     for plan, replay in rounds:
         board, generation = str(plan.board), 1
+        scanning = plan.scan.steps if plan.scan else 0  # these steps are generation 0
         for number, moment in enumerate(replay.timeline, 1):
             step = moment.step
             amounts = (
@@ -171,7 +191,8 @@ def _step_table(rounds: Iterable[tuple[Plan, Replay]]) -> str:
                 step.deg if step.op == "turn" else "",
             )
             times = f"{moment.start_s:.3f}", f"{moment.end_s:.3f}"
-            table.writerow([board, generation, number, step.op, *amounts, *times, *moment.after])
+            part = generation if number > scanning else 0
+            table.writerow([board, part, number, step.op, *amounts, *times, *moment.after])
             generation += step.op == "beep"
     return text.getvalue()
 

@@ -1,8 +1,10 @@
 """A planned round, and the reason why there may be none."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any, Protocol
 
-from solver.core.errors import SolverError, argument
+from solver.core.errors import InputError, SolverError, argument, quoted, warn
 from solver.plugins.life.board import Board, Cell
 from solver.plugins.life.regulations import COMPETITION, Regulations, amended
 from solver.plugins.life.rule import Rule
@@ -22,11 +24,11 @@ class Plan:
     seconds: float
     score: int
     optimal: bool = False
-    """Every generation asked for is built, and no plan in the documented model is quicker."""
+    """Whether every generation is built, and no plan in the documented model is quicker."""
     full_seconds: float | None = None
-    """What building them all takes: infinity if one is blocked, and None if unknown."""
+    """The time to build them all: infinity if one is blocked, and None if unknown."""
     score_bound: int | None = None
-    """Where towers are left out, no plan in the documented model scores more."""
+    """Where towers are left out, the most that any plan in the documented model scores."""
     problem: str | None = None
     """What blocks a generation, so that towers are left out or moved aside."""
     regulations: Regulations = field(default=COMPETITION, repr=False)
@@ -67,3 +69,40 @@ class NoPlanError(SolverError):
         super().__init__(message)
         self.board, self.generation, self.cell = board, generation, cell
         self.reason, self.proven = reason, proven
+
+
+class HasPlan(Protocol):
+    """A result that is about a plan, such as a rehearsal."""
+
+    @property
+    def plan(self) -> Plan: ...
+
+
+AnyPlan = Plan | NoPlanError | HasPlan
+
+
+def as_plan(given: AnyPlan) -> Plan:
+    """Return the plan that a caller means. A `NoPlanError` in its place is raised."""
+    if isinstance(given, NoPlanError):
+        raise given
+    if not isinstance(plan := getattr(given, "plan", given), Plan):
+        raise InputError(f"{quoted(given)} is not a plan; make one with `plan_round`")
+    return plan
+
+
+def numbered_plans(given: AnyPlan | Iterable[AnyPlan]) -> dict[int, Plan]:
+    """Return the plans that a caller means, by their places in the list, counting from 1.
+
+    A `NoPlanError` among plans is left out with a warning, so what `plan_rounds` returns will do.
+    """
+    several: Any = getattr(given, "plans", None) or given
+    is_list = isinstance(several, Iterable) and not isinstance(several, str)
+    listed = list(several) if is_list else [several]
+    errors = [each for each in listed if isinstance(each, NoPlanError)]
+    if errors and len(errors) == len(listed):
+        raise errors[0]
+    for error in errors:
+        warn(f"{error.board} is left out, since it has no plan")
+    return {
+        n: as_plan(each) for n, each in enumerate(listed, 1) if not isinstance(each, NoPlanError)
+    }

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from solver.core.errors import InputError, SettingError, warn
 from solver.core.limits import (
@@ -14,7 +14,7 @@ from solver.core.limits import (
     check_limit,
 )
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.life.board import Board, Size, as_board
+from solver.plugins.life.board import Board, HasBoard, Size, as_board
 from solver.plugins.life.regulations import Regulations, in_force, table_of
 from solver.plugins.life.rounds.plan import NoPlanError, Plan
 from solver.plugins.life.rule import Rule
@@ -32,8 +32,13 @@ from solver.robot.table import Table
 _WORTH_A_WARNING_S = 60
 
 
+class _HasBoards(Protocol):
+    @property
+    def boards(self) -> Sequence[Board | HasBoard]: ...
+
+
 def plan_round(
-    board: Board | str,
+    board: Board | HasBoard | str,
     *,
     robot: Profile | None = None,
     rule: Rule | str | None = None,
@@ -55,7 +60,7 @@ def plan_round(
         robot=robot,
         rule=rule,
         generations=generations,
-        regulations=regulations,
+        regulations=regulations or getattr(board, "regulations", None),
         partial=partial,
     )
     if isinstance(result, NoPlanError):
@@ -66,7 +71,7 @@ def plan_round(
 
 
 def plan_rounds(
-    boards: Iterable[Board | str],
+    boards: Iterable[Board | HasBoard | str] | _HasBoards,
     *,
     robot: Profile | None = None,
     rule: Rule | str | None = None,
@@ -83,7 +88,9 @@ def plan_rounds(
     With `scan`, the robot is not told which of these boards it faces. Each plan then begins with
     the steps in which its scanner finds that out.
     """
-    parsed = list(map(as_board, boards))
+    listed: Any = [boards] if isinstance(boards, Board | str) else getattr(boards, "boards", boards)
+    parsed = list(map(as_board, listed))
+    regulations = regulations or getattr(boards, "regulations", None)  # a draw has its own
     distinct = list(dict.fromkeys(parsed))
     if scan and (other := next((each for each in parsed if each.size != parsed[0].size), None)):
         raise InputError(f"{parsed[0]} and {other} differ in size, but a scan is of one table")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from solver.core.errors import SolverError
 from solver.plugins.life.board import Board
 from solver.plugins.life.regulations import table_of
-from solver.plugins.life.rounds.plan import Plan
+from solver.plugins.life.rounds.plan import AnyPlan, Plan, as_plan
 from solver.plugins.life.scoring import Score, score_round
 from solver.robot.simulator.world import Fault, Moment, simulate
 
@@ -33,8 +33,9 @@ class Replay:
         return round(self.timeline[-1].end_s, 3) if self.timeline else 0
 
 
-def replay_plan(plan: Plan) -> Replay:
+def replay_plan(plan: AnyPlan) -> Replay:
     """Play a plan's steps. The time and the score that it claims are not used."""
+    plan = as_plan(plan)
     board = plan.board
     run = simulate(plan.robot, table_of(plan.regulations), board.bits, plan.steps)
     signals = run.signals[: plan.regulations.generations]
@@ -45,6 +46,7 @@ def replay_plan(plan: Plan) -> Replay:
 
 
 def clean_replay(plan: Plan) -> Replay:
+    """Replay a plan, and raise if one of its steps goes wrong."""
     replay = replay_plan(plan)
     if replay.fault:
         raise ReplayError(f"the plan for {plan.board} fails its replay: {replay.fault}")
