@@ -21,10 +21,11 @@ def test_a_rehearsal_as_json():
     ]
 
 
-def test_a_users_own_errors_a_failure_to_watch_and_advice(tmp_path):
+def test_a_users_own_errors_a_failure_to_watch_and_advice(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "errors.toml").write_text("start_deg = 3", encoding="utf-8")
     arguments = "--errors", "errors.toml", "--runs", 8, "--watch", "failed.html"
-    result = result_of("life", "rehearse", BLINKER, *arguments, cwd=tmp_path)
+    result = result_of("life", "rehearse", BLINKER, *arguments)
     assert (result["errors"]["start_deg"], result["errors"]["slip_mm"]) == (3, 1.5)
     assert list(result["faults"][0]) == ["cause", "generation", "cell", "rounds", "first_run"]
     assert list(result["trials"][0]) == ["change", "settings", "perfect", "mean_score"]
@@ -44,8 +45,9 @@ def test_a_users_own_errors_a_failure_to_watch_and_advice(tmp_path):
         (["export", BLINKER, "-o", "plan.json"], "another target with --to"),
     ],
 )
-def test_refusals_leave_no_file(arguments, message, tmp_path):
-    assert message in refusal("life", *arguments, cwd=tmp_path)
+def test_refusals_leave_no_file(arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert message in refusal("life", *arguments)
     assert not list(tmp_path.iterdir())
 
 
@@ -66,3 +68,11 @@ def test_boards_keep_their_numbers_when_one_has_no_plan():
     boards = BLINKER, "#..../...../...../...../.....", "...../.###./...../...../....."
     program = solver("life", "export", *boards, code=1).stdout
     assert "    (1, board_1),\n    (3, board_3),\n" in program
+
+
+def test_the_boards_that_overrun_are_named(tmp_path):
+    (tmp_path / "rules.toml").write_text("round_s = 30\ngenerations = 2", encoding="utf-8")
+    slow, quick = "...../..#.#/.#.##/..##./..###", ".#.../.#.../.#.../...../....."
+    note = solver("life", "export", quick, slow, "--regulations", tmp_path / "rules.toml").stderr
+    assert f"\n  {slow} needs 38.0 s: " in note
+    assert quick not in note
