@@ -91,6 +91,8 @@ def _read_with_networkx(
     names = _names_of(list(graph))
     sink = _chosen_sink(given_sink, names, graph.nodes(data="label"))
     note_weights(weights, source.name)
+    if saved_as in (None, GraphFormat.EDGE_LIST):
+        _note_text_among_numbers([name for name in graph if name != sink], source)
     network = Network.of_networkx(graph, sink)
     given = {str(name): n for name, n in graph.nodes(data="grains") if n not in (None, "")}
     grains = _as_grains(given, names)
@@ -98,6 +100,14 @@ def _read_with_networkx(
     if on_sink := grains.pop(sink, 0):
         warn(f"left out the grains on the sink ({quoted(on_sink)})", file=source.name)
     return network, network.heights(grains)
+
+
+def _note_text_among_numbers(vertices: list[Hashable], source: Source) -> None:
+    """An edge list has no list of vertices, so a damaged cell such as `NaN` becomes a new one."""
+    texts = [vertex for vertex in vertices if isinstance(vertex, str)]
+    if 0 < 2 * len(texts) <= len(vertices):
+        cause = f"took {quoted(texts[0])} for a vertex's name, though others are whole numbers"
+        warn(cause, file=source.name)
 
 
 def _as_edges(value: object) -> list[list[Hashable]]:

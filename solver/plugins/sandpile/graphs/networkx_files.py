@@ -8,7 +8,9 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from decimal import Decimal
+from functools import cache
 from typing import Any
 from xml.parsers import expat
 
@@ -17,13 +19,13 @@ import networkx as nx
 from solver.core.errors import InputError, quoted, warn
 from solver.core.limits import MAX_NESTING, check_limit
 from solver.core.reading.documents import Fields, normalise_key, read_json
-from solver.core.reading.numbers import plural
+from solver.core.reading.numbers import plural, whole_number
 from solver.core.reading.source import Source
 from solver.plugins.sandpile.graphs.edge_lists import read_edge_list
 from solver.plugins.sandpile.graphs.network import check_size, not_a_vertex, vertex_repr
 
 _NODE_ATTRIBUTES = "id", "grains", "label", "pos", "x", "y"  # all that a sandpile uses
-_WHOLE_NUMBER = re.compile(r"(0|-?[1-9]\d{0,17})(?:[.,]0{1,2})?", re.ASCII)
+_WHOLE_NUMBER = re.compile(r"(?:0|-?[1-9]\d*)(?:[.,]0{1,2}|(?:[.,]\d+)?[eE]\+\d\d)?", re.ASCII)
 
 
 def from_node_link(source: Source) -> Any:
@@ -75,7 +77,7 @@ def from_edge_list(source: Source) -> tuple[Any, set[str]]:
         comments=None,
         delimiter="\0",
         create_using=nx.MultiDiGraph if listed.directed else nx.MultiGraph,
-        nodetype=lambda name: int(whole[1]) if (whole := _WHOLE_NUMBER.fullmatch(name)) else name,
+        nodetype=cache(_listed_name),
     )
     if listed.directed is None:
         pairs = set(listed.edges)
@@ -135,6 +137,14 @@ class _GraphmlOutline:
                 self.edges.append((attributes["source"], attributes["target"]))
         except KeyError as missing:
             raise InputError(f"this <{tag}> has no {missing}") from None
+
+
+def _listed_name(text: str) -> Hashable:
+    """Return a vertex's name in an edge list. pandas may write 7 as 7.0, and NumPy as 7.0e+00."""
+    if _WHOLE_NUMBER.fullmatch(text):
+        with suppress(InputError):
+            return whole_number(text)
+    return text
 
 
 def _json_item(item: object, names: list[str], attributes: Iterable[str]) -> dict[str, Any]:
