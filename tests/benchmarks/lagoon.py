@@ -63,11 +63,13 @@ def main():
     record(
         "lagoon",
         "Lagoon",
-        "Simple plans, both parts, as whole commands with equal answers. The peer, "
-        "`tests/benchmarks/lagoon_shapely.py`, runs shapely's validity test and buffer.",
+        "Both parts of plans that never meet themselves, as whole commands. The peer, "
+        "`tests/benchmarks/lagoon_shapely.py`, runs shapely's validity test and buffer. Both sides "
+        "ran to the end, with nothing stopped or scaled, and the answers are equal.",
         table(["Steps", "shapely", "solver", "Ratio"], simple),
         f"Tenfold steps take **{seconds[1] / seconds[0]:.1f}×** as long (target: at most 15×).",
-        "Random walks that cross themselves, with steps of up to 1,000 km:",
+        "Random walks that cross themselves, with steps of up to 1,000 km. The peer did not run "
+        "these:",
         table(["Steps", "solver", "Peak memory"], crossing),
     )
 

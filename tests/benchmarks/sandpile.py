@@ -74,13 +74,15 @@ def main():
         "sandpile",
         "Sandpile",
         "The baseline is `tests/benchmarks/sandpile.c`, built with `-O3 -march=native`. Both sides "
-        "are whole commands that print the grid, and the grids are equal. Ours is the median of "
-        "five warm runs.",
+        "are whole commands that print the grid. Every job ran to its end at full size, with "
+        "nothing stopped or scaled, and the grids are equal. Ours is the median of five warm runs, "
+        "and the baseline ran once.",
         table(["Job", "C", "solver", "solver, CPU", "Ratio", "Target", "Bytes a cell"], rows),
         f"The times include start-up: a command on one cell takes {start_up.wall:.2f} s. It peaks "
         f"at {start_up.megabytes:.0f} MB, or at {loaded.megabytes:.0f} MB with LLVM and the "
         "compiled loop loaded. Bytes a cell are the peak beyond the second figure, and in brackets "
         "beyond the first.",
+        "The baseline did not run these jobs, so they have no ratio and no comparison of answers:",
         table(
             ["Job", "solver", "Peak memory"],
             [[name, f"{t.wall:.2f} s", f"{t.megabytes:.0f} MB"] for name, t in others.items()],
