@@ -13,6 +13,8 @@ Read the modules in this order:
 - `shortest_path`: networkx finds a generation's route in that graph.
 - `router`: the generations are joined, so that the whole route is the cheapest.
 - `score_bound`, `trip_costs` and `beam`: the best score, where not everything can be built.
+
+`decision_tree` stands apart: it tells which of many candidates some answers point to.
 """
 
 from solver.graph.beam import BeamSearch
@@ -32,8 +34,6 @@ from solver.graph.router import Leg, Router
 from solver.graph.score_bound import BudgetedProblem, ScoreBound, ScoringRule
 from solver.graph.trip_costs import TripCostCache
 
-places = cells_in
-
 __all__ = [
     "INFINITE_COST",
     "BeamSearch",
@@ -52,5 +52,4 @@ __all__ = [
     "bit_set",
     "cells_in",
     "occupancy",
-    "places",
 ]

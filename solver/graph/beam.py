@@ -18,8 +18,8 @@ from solver.graph.trip_costs import TripCostCache
 
 _WIDTH = 96
 # Routes that reach the same arrangement would crowd out all the other orders, so only a few stay.
-_ALIKE_AFTER_A_TRIP = 4
-_ALIKE_AFTER_A_SIGNAL = 8
+_PER_ARRANGEMENT_AFTER_TRIP = 4
+_PER_ARRANGEMENT_AFTER_SIGNAL = 8
 
 # A detour moves any tower to any free cell, to clear the way. The estimate cannot see which detour
 # helps, so detours are tried from only a few routes, but with a wider beam.
@@ -88,7 +88,7 @@ class BeamSearch:
                 pool += self._detour(pool, generation, tally)
             signalled = [self._signal(route, generation) for route in pool]
             in_budget = [route for route in signalled if route.cost <= problem.budget]
-            beam = self._most_promising(in_budget, generation, _ALIKE_AFTER_A_SIGNAL)
+            beam = self._most_promising(in_budget, generation, _PER_ARRANGEMENT_AFTER_SIGNAL)
             if generation <= len(baseline):
                 known = self._signal(self._follow(known, baseline[generation - 1]), generation)
                 beam.append(known)
@@ -126,11 +126,13 @@ class BeamSearch:
         # The unfinished routes are ranked by what they would promise if they signalled now.
         unfinished = [route for route in leaders if route.state.occupied != target]
         signalled = [self._signal(route, generation) for route in unfinished]
-        ranked = self._most_promising(signalled, generation, alike=1)[:_ROUTES_TO_DETOUR]
+        ranked = self._most_promising(signalled, generation, per_arrangement=1)[:_ROUTES_TO_DETOUR]
         stuck = [route.parent for route in ranked if route.parent]
         anywhere, width = np.ones_like(self._targets[0]), _DETOUR_WIDTH
         holding = self._extend(stuck, generation, anywhere, Counter(), width, loaded=False)
-        moved = self._extend(holding, generation, anywhere, tally, width, loaded=True, alike=1)
+        moved = self._extend(
+            holding, generation, anywhere, tally, width, loaded=True, per_arrangement=1
+        )
         return [*moved, *self._correct_towers(moved, generation, tally, width)]
 
     def _can_go_on(self, states: list[State], generation: int) -> bool:
@@ -148,9 +150,12 @@ class BeamSearch:
         width: int,
         *,
         loaded: bool,
-        alike: int = _ALIKE_AFTER_A_TRIP,
+        per_arrangement: int = _PER_ARRANGEMENT_AFTER_TRIP,
     ) -> list[PartialRoute]:
-        """Return the `width` best routes that add one trip, to a cell that is true in `cells`."""
+        """Return the `width` best routes that add one trip, to a cell that is true in `cells`.
+
+        They are counted in the `tally`, and none is kept whose count has reached `per_arrangement`.
+        """
         trips, problem = self._trips, self._problem
 
         # These two have a row for each route in the beam, and a column for each grasp pose.
@@ -178,7 +183,7 @@ class BeamSearch:
             parent = beam[parents[trip]]
             state = State(parent.state.occupied ^ 1 << int(ends[trip]), int(poses[trip]))
             key = state.occupied, parent.score, parent.correct
-            if tally[key] >= alike:
+            if tally[key] >= per_arrangement:
                 continue
             route = self._add_trip(parent, state, int(costs[trip]))
             if (identity := (key, state.pose, route.turned)) not in seen:
@@ -214,9 +219,9 @@ class BeamSearch:
         return PartialRoute(route.state, cost, route.turned, score, correct, occupied, route)
 
     def _most_promising(
-        self, routes: list[PartialRoute], generation: int, alike: int
+        self, routes: list[PartialRoute], generation: int, per_arrangement: int
     ) -> list[PartialRoute]:
-        """Choose among routes that have just signalled, with at most `alike` of one arrangement."""
+        """Return the best of some routes that have just signalled, best first."""
         occupied = occupancy([route.state.occupied for route in routes], self._targets.shape[1])
         ready = (occupied & self._targets[generation + 1]).sum(axis=1)
         correct = np.array([route.correct for route in routes], int)
@@ -231,7 +236,7 @@ class BeamSearch:
         kept = []
         for route in (routes[index] for index in np.argsort(-promise, kind="stable")):
             tally[route.state.occupied] += 1
-            if tally[route.state.occupied] <= alike:
+            if tally[route.state.occupied] <= per_arrangement:
                 kept.append(route)
         return kept[:_WIDTH]
 
@@ -265,7 +270,7 @@ class _Estimate:
         target, following = self.targets[generation], self.targets[generation + 1]
         in_place = (occupied & target).sum(axis=1)
         wrong_but_ready = (occupied & ~target & following).sum(axis=1)
-        unfilled_and_passing = (~occupied & target & ~following).sum(axis=1)
+        unfilled_but_unneeded = (~occupied & target & ~following).sum(axis=1)
         staying = (target & following).sum()
 
         best = np.full(len(costs), -np.inf)
@@ -275,7 +280,7 @@ class _Estimate:
             # cells left unfilled among those that the next generation would empty again.
             wrong = problem.towers - correct
             gained = np.minimum(wrong, wrong_but_ready)
-            lost = np.maximum(0, wrong - unfilled_and_passing)
+            lost = np.maximum(0, wrong - unfilled_but_unneeded)
             budgets = problem.budget - problem.signal_cost - costs
             budgets_left = budgets - moves * self._move_costs[generation]
             points = np.array([problem.points(each, correct) for each in range(problem.towers + 1)])

@@ -190,7 +190,7 @@ class Router:
         return self._tables[tail]
 
     def _after_first(self, tail: _Tail) -> _CostToGo:
-        """Return the cost to go after a tail's first generation, in that tail's own frame."""
+        """Return the cost to go after a tail's first generation, no longer in canonical form."""
         if len(tail) == 2:
             poses = np.arange(len(self._robot.turns_tower))
             return _CostToGo(poses, [], 0, np.zeros((len(poses), 1), np.int64), exact=True)
@@ -204,10 +204,11 @@ class Router:
             (transition.to_empty, transition.to_fill) if self._may_turn else ([], [])
         )
 
-        # Some towers stay put now but move later. Each way to turn them is a case of its own.
+        # Some towers stay put now but move later. How they stand changes nothing but the later
+        # cost, so each way for them to stand is a separate *case* of the same transition.
         waiting = (bit_set(later.turnable) | later.kept_square) & tail[0]
-        room = max(0, MAX_TURNED - len(to_empty))
-        turnable = list(cells_in(waiting & ~later.kept_square))[:room]
+        spare_bits = max(0, MAX_TURNED - len(to_empty))
+        turnable = list(cells_in(waiting & ~later.kept_square))[:spare_bits]
         kept_square = waiting & ~bit_set(turnable)
 
         # A column's low bits are the case, and its high bits the pattern of the moving towers.

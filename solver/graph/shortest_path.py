@@ -49,48 +49,46 @@ class _SearchProblem:
 
     Many routes cost the same, and which one A* meets first is up to networkx. To make plans
     repeatable, no two paths weigh the same: a weight is the cost followed by one digit for each
-    layer, and a trip sets its layer's digit to its rank among the trips from its state.
+    layer, and a trip sets its layer's digit to its rank among the trips from its state. So of the
+    cheapest routes, the one that takes the lower-ranked trip where they first differ is shortest.
     """
 
     def __init__(self, transition: Transition, turned: int, later_costs: IntArray) -> None:
         self._transition, self._later_costs = transition, later_costs
-        self._last_stage = len(transition.layers)
-        self._digit_base = len(transition.cell_of)  # a state has at most one trip to each pose
+        self._last_stage, pose_count = len(transition.layers), len(transition.cell_of)
+        self._digit_base = pose_count  # a state has at most one trip to each pose
         self._cost_scale: int = self._digit_base**self._last_stage
 
-        self._pattern_bit = np.zeros(len(transition.cell_of), np.int64)
-        """Shape (poses,): what a trip to the pose adds to a node's pattern."""
-        if transition.may_turn:
-            for bit, cell in enumerate(transition.to_fill):
-                self._pattern_bit[transition.robot.turns_tower & (transition.cell_of == cell)] = (
-                    1 << bit
-                )
-            # Patterns multiply the nodes, so a tighter bound is worth making for this one search.
-            self._usable = self._usable_poses(turned)
-            self._bounds = transition.lower_bounds(later_costs.min(axis=1), self._usable)
-            self._bound_after = 0
-        else:
-            self._usable = np.ones(len(transition.cell_of), np.bool_)
-            self._bounds = transition.bounds_to_any_exit
-            self._bound_after = int(later_costs.min())
+        self._usable = np.ones(pose_count, np.bool_)
+        """Shape (poses,): whether a trip may end at the pose."""
+        self._pattern_bit = np.zeros(pose_count, np.int64)
+        """Shape (poses,): what a trip that ends there adds to a node's pattern."""
+        if not transition.may_turn:
+            # The heuristic is the quickest end to this generation, plus the least that can follow.
+            self._bounds, self._bound_after = transition.bounds_to_any_exit, int(later_costs.min())
+            return
+        for bit, cell in enumerate(transition.to_fill):
+            leaves_it_turned = (transition.cell_of == cell) & transition.robot.turns_tower
+            self._pattern_bit[leaves_it_turned] = 1 << bit
+        # Patterns multiply the nodes, so a tighter heuristic is worth making for this one search.
+        # It knows what follows from each exit, but takes the best pattern for granted.
+        self._usable = self._usable_poses(turned)
+        self._bounds = transition.lower_bounds(later_costs.min(axis=1), self._usable)
+        self._bound_after = 0
 
     def edges_from(self, node: _Node) -> _Edges:
         stage, number, pattern = node
         if stage == self._last_stage:
             return {_GOAL: {"weight": self._later_costs.item(number, pattern) * self._cost_scale}}
-        transition = self._transition
-        layer, trips = transition.layers[stage], slice(*transition.first_trips[stage][number:][:2])
-        goals = layer.goals[trips]
-        poses = transition.stages[stage + 1].poses[goals]
-        columns = goals, layer.costs[trips], self._pattern_bit[poses], self._usable[poses]
-        digit = self._digit_base ** (self._last_stage - 1 - stage)
-        return {
-            (stage + 1, goal, pattern | bit): {"weight": cost * self._cost_scale + rank * digit}
-            for rank, (goal, cost, bit, usable) in enumerate(
-                zip(*(column.tolist() for column in columns), strict=True)
-            )
-            if usable
-        }
+        goals, poses, costs = self._transition.trips_from(stage, number)
+        trips = zip(goals.tolist(), poses.tolist(), costs.tolist(), strict=True)
+        digit_value = self._digit_base ** (self._last_stage - 1 - stage)
+        edges = {}
+        for rank, (goal, pose, cost) in enumerate(trips):
+            if self._usable[pose]:
+                successor = stage + 1, goal, pattern | self._pattern_bit.item(pose)
+                edges[successor] = {"weight": cost * self._cost_scale + rank * digit_value}
+        return edges
 
     def lower_bound(self, node: _Node, goal: _Node) -> int:
         """Return a weight that no path from this node to the goal is below."""
@@ -115,6 +113,8 @@ class _SearchProblem:
 
 
 class _OnDemandAdjacency(dict[_Node, _Edges]):
+    """The edges from each node, which are made when they are first looked up."""
+
     def __init__(self, edges_from: Callable[[_Node], _Edges]) -> None:
         self._edges_from = edges_from
 
@@ -124,7 +124,7 @@ class _OnDemandAdjacency(dict[_Node, _Edges]):
 
 
 class _OnDemandGraph(nx.DiGraph):  # type: ignore[misc]
-    """A graph that makes a node's edges when they are first asked for. It suits forward searches.
+    """A graph that grows as it is searched. It knows successors only, and cannot be listed.
 
     The factory is networkx's documented way to replace the dict in which it keeps the edges.
     """

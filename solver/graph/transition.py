@@ -3,7 +3,8 @@
 A node is a `State`, and an edge is a trip, weighted by its cost. Every path lifts and sets down
 each moving tower once, so the graph falls into *stages*: the states after no trip, after one, and
 so on. The trips from one stage to the next are a *layer*. Both are kept as arrays, since seven
-moves make about a million trips.
+moves make about a million trips. The poses of the first stage are the *entries*, and those of the
+last the *exits*.
 
 Which towers stand turned is no part of a state. It decides which trips are allowed, but not what
 they cost, so those who search the graph keep track of it beside the state.
@@ -99,10 +100,11 @@ class Transition:
             by_stage = arrangements_by_stage(
                 before, easiest_first, robot.hardest_first(self.to_fill)
             )
-            empty = self._price_trips(by_stage[:-1:2], loaded=False)
+            empty = self._price_trips(by_stage[:-1:2], loaded=False)  # none leaves the last
             loaded = self._price_trips(by_stage[1::2], loaded=True)
-            for index, arrangements in enumerate(by_stage[1:]):
-                self._add_stage(arrangements, (loaded if index % 2 else empty)[index // 2])
+            for move in range(len(self.to_empty)):
+                self._add_stage(by_stage[2 * move + 1], empty[move])
+                self._add_stage(by_stage[2 * move + 2], loaded[move])
         self.exits = self.stages[-1].poses
         """The poses in which the robot may end."""
         self.trip_count = sum(len(layer.costs) for layer in self.layers)
@@ -147,8 +149,15 @@ class Transition:
         """The `lower_bounds` of this generation alone, which hold whatever comes after it."""
         return self.lower_bounds(np.zeros_like(self.exits), np.ones(self._pose_count, np.bool_))
 
+    def trips_from(self, stage: int, number: int) -> tuple[NDArray[np.int32], IntArray, IntArray]:
+        """Return the trips from a state: the numbers of their goals, those poses, and the costs."""
+        layer, first_trips = self.layers[stage], self._first_trips[stage]
+        trips = slice(first_trips[number], first_trips[number + 1])
+        goals = layer.goals[trips]
+        return goals, self.stages[stage + 1].poses[goals], layer.costs[trips]
+
     @cached_property
-    def first_trips(self) -> list[IntArray]:
+    def _first_trips(self) -> list[IntArray]:
         """For each layer, where the trips from each state begin, and lastly where they all end."""
         return [
             layer.origins.searchsorted(np.arange(len(stage) + 1))
@@ -195,6 +204,7 @@ class Transition:
             occupied[arrangement_of], row_poses, far_ends, wanted[arrangement_of], loaded=loaded
         )
 
+        # Deal the possible trips out to their stages. `first` is a stage's first arrangement.
         trips, first = [], 0
         for stage in by_stage:
             in_stage = (first <= arrangement_of) & (arrangement_of < first + len(stage))
@@ -216,7 +226,9 @@ class Transition:
         # Drop the trips whose origin is never reached, and those of an order that is not tried.
         kept = np.flatnonzero((origins >= 0) & (next_arrangement >= 0))
         kept = kept[origins[kept].argsort(kind="stable")]
-        keys = next_arrangement[kept] * self._pose_count + trips.to_poses[kept]
+
+        # The new stage has each different state that these trips reach.
+        keys = self._state_keys(next_arrangement[kept], trips.to_poses[kept])
         reached, goals = np.unique(keys, return_inverse=True)
         self.stages.append(Stage(arrangements, *np.divmod(reached, self._pose_count)))
 
@@ -235,10 +247,14 @@ class Transition:
             )
         )
 
+    def _state_keys(self, arrangement_of: IntArray, poses: IntArray) -> IntArray:
+        """Pack each state into one number, which sorts as a stage does and `divmod` unpacks."""
+        return arrangement_of * self._pose_count + poses
+
     def _state_numbers(self, stage: Stage, arrangement_of: IntArray, poses: IntArray) -> IntArray:
         """Look up many states in a stage by binary search; -1 stands for one that it lacks."""
-        keys = arrangement_of * self._pose_count + poses
-        known = stage.arrangement_of * self._pose_count + stage.poses
+        keys = self._state_keys(arrangement_of, poses)
+        known = self._state_keys(stage.arrangement_of, stage.poses)
         numbers = known.searchsorted(keys)
         return np.where(np.append(known, -1)[numbers] == keys, numbers, -1)
 

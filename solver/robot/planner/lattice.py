@@ -43,9 +43,6 @@ class Motion(NamedTuple):
     step: Step
 
 
-Move = Motion
-
-
 class Lattice:
     """The poses of one robot on one table. A pose's number is `point * headings + heading`."""
 
@@ -94,7 +91,6 @@ class Lattice:
             for points in self._grasp_points
         ]
         """For each cell, the poses that have its centre in the gripper."""
-        self.docks = self.grasp_poses
         self.turns_tower = (np.arange(self.size) * self._degrees % 90 != 0) & turning
         """Shape (poses,): whether a tower that is set down from the pose stands turned."""
 
@@ -161,8 +157,6 @@ class Lattice:
                 sweep |= bit_set(np.flatnonzero(blockers).tolist())
                 pose, offset = int(self.next_pose[pose, direction]), offset + 1
                 yield Motion(pose, ticks, sweep, self.step(origin, direction, pose))
-
-    moves = motions
 
     def symmetries(self) -> dict[Symmetry, bool]:
         """Return the table's symmetries, identity first, and whether each is a mirror image."""
@@ -250,4 +244,5 @@ class Lattice:
 
 
 def _in_mm(points: list[_Point]) -> Points:
-    return np.array([complex(*point) for point in points]) / UNITS_PER_MM
+    in_mm: Points = np.array([complex(*point) for point in points]) / UNITS_PER_MM
+    return in_mm

@@ -145,6 +145,21 @@ def test_cells_beyond_the_first_machine_word_are_obstacles_too():
     assert (run.fault, run.signals[0].cells) == (None, series[1])
 
 
+@pytest.mark.parametrize("diagonals", [False, True])
+def test_a_round_from_another_start_takes_as_long_as_if_the_robot_were_put_there(diagonals):
+    robot, table, pose = Profile(drive={"diagonals": diagonals}), Table(3, 3), Pose(-140, 220, 90)
+    series, put_there = random_series(2, table, 3, 3), robot.changed(start=pose._asdict())
+    planner, expected = Planner(robot, table, [pose]), plan(put_there, table, series).seconds
+    assert planner.full_round(series, robot.start.pose).seconds != pytest.approx(expected)
+    route = planner.full_round(series, pose)
+    assert_clean(put_there, table, series, route)
+    assert [route.seconds, planner.seconds_from(series, pose)] == pytest.approx([expected] * 2)
+
+    cut_down = planner.partial_round(series, pose, expected - 3, min)
+    assert 0 < cut_down.seconds <= expected - 3
+    assert_clean(put_there, table, [series[0], *cut_down.signalled], cut_down)
+
+
 def test_a_way_between_two_poses_goes_round_towers_and_needs_both_on_the_lattice():
     robot, table, goal = Profile(), Table(3, 3), Pose(440, 0, 0)
     search = Dijkstra(Lattice(robot, table), loaded=False)
