@@ -25,6 +25,11 @@ def plans():
     return plan_rounds(BOARDS)
 
 
+@pytest.fixture(scope="module")
+def diagonal():
+    return plan_rounds(BOARDS, robot=Profile(drive=Drive(diagonals=True)))
+
+
 def assert_perfect(plans):
     assert [str(plan.board) for plan in plans] == BOARDS
     for board, plan in zip(BOARDS, plans, strict=True):
@@ -41,10 +46,21 @@ def test_every_plan_replays_without_contact_and_builds_every_generation(plans):
     assert_perfect(plans)
 
 
-def test_so_does_every_plan_with_diagonals_and_none_is_slower(plans):
-    diagonal = plan_rounds(BOARDS, robot=Profile(drive=Drive(diagonals=True)))
+def test_so_does_every_plan_with_diagonals_and_none_is_slower(plans, diagonal):
     assert_perfect(diagonal)
     assert all(one.seconds <= other.seconds for one, other in zip(diagonal, plans, strict=True))
+
+
+def test_diagonal_rounds_take_what_an_independent_search_found(diagonal):
+    references = {
+        "..#../..#../..#../...../.....": 97.5,
+        "#..../...#./###../...../.....": 116.8,
+        "..#../.#.#./#..../..#../..#..": 164.3,
+        "..###/#.##./.#.#./....#/..#..": 130.9,
+        "..#.#/#.##./...##/...../##..#": 244.4,
+    }
+    for board, reference in references.items():
+        assert 0.97 * reference < diagonal[BOARDS.index(board)].seconds < reference + 0.05
 
 
 def test_the_stored_table_is_not_stale(plans):

@@ -41,27 +41,13 @@ def test_a_random_robot_gets_a_clean_replay_or_an_explained_refusal(seed):
     census = (RESULTS / "census-5x5.jsonl").read_text(encoding="utf-8").splitlines()
     board = json.loads(random.Random(seed).choice(census))["board"]
     robot = random_robot(seed).changed(drive={"diagonals": seed % 2 == 1})
-    [result] = plan_rounds([board], robot=robot, generations=3)
+    [result] = RoundPlanner(robot, Regulations(), generations=3).plans([Board.parse(board)])
     if isinstance(result, NoPlanError):
         assert "row {}, column {}".format(*result.cell) in str(result)
         assert check(plan_round(board, robot=robot, generations=3, partial=True)).score.total
     else:
         observed = list(map(str, check(result).observed))
         assert result.cut_down or observed == generations(board)[1:4]
-
-
-def test_diagonal_rounds_take_what_an_independent_search_found():
-    seconds = {
-        "..#../..#../..#../...../.....": 97.5,
-        "#..../...#./###../...../.....": 116.8,
-        "..#../.#.#./#..../..#../..#..": 164.3,
-        "..###/#.##./.#.#./....#/..#..": 130.9,
-        HARDEST: 244.4,
-    }
-    for plan, reference in zip(plan_rounds(seconds, robot=DIAGONAL), seconds.values(), strict=True):
-        assert list(map(str, check(plan).observed)) == generations(str(plan.board))[1:]
-        assert plan.optimal
-        assert 0.97 * reference < plan.seconds < reference + 0.05
 
 
 @pytest.mark.parametrize("diagonals", [False, True])
@@ -115,7 +101,8 @@ def test_an_overrun_earns_more_than_the_whole_generations_that_fit(speed, whole)
     plan = plan_round(HARDEST, robot=robot)
     check(plan)
     assert (plan.cut_down, plan.optimal) == (True, False)
-    assert plan_round(HARDEST, robot=robot, generations=whole + 1).cut_down
+    one_more = RoundPlanner(robot, Regulations(), generations=whole + 1)
+    assert one_more.full_seconds(plan.board) > 300
     assert 50 * whole < plan.score <= plan.score_bound < 400
 
 
