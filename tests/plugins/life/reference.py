@@ -191,6 +191,9 @@ def _runs_apart(first, second, size, rule, period, edges, transform, shift):
 
 def _shape(cells, size, edges):
     """A shape's orientations. A torus is cut open wherever its bounding box is smallest."""
+    lines = [{at[axis] for at in cells} for axis in (0, 1)]
+    if edges == "torus" and (len(lines[0]) == size[0] or len(lines[1]) == size[1]):
+        return _sliding_class(cells, size, edges)  # it goes right round, so it cannot be cut
     views = [slid(cells, by, size, edges) for by in product(*map(range, size))]
     shapes = set()
     for view, down, right, turn in product(views, (1, -1), (1, -1), (1, -1)):

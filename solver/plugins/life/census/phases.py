@@ -18,8 +18,8 @@ from solver.plugins.life.census.periods import destinations, origins
 from solver.plugins.life.census.search import Search
 from solver.plugins.life.rule import transition_table
 
-Shape = tuple[Cell, ...]
-"""Live cells, sorted, with their place and orientation made standard."""
+Shape = tuple[tuple[bool, bool], tuple[Cell, ...]]
+"""Whether a phase goes right round a torus, down and across; and its live cells, sorted."""
 ObjectName = frozenset[Shape]
 
 
@@ -163,11 +163,15 @@ class PeriodicBoard:
     def _shapes(self, phase: _Phase) -> Iterator[Shape]:
         """Yield a phase in each orientation, pushed to the top left."""
         rows, cols = self._search.size
-        downs = self._from_each_end([row for row, _ in phase.island_of], rows)
-        rights = self._from_each_end([col for _, col in phase.island_of], cols)
+        live_rows, live_cols = map(list, zip(*phase.island_of, strict=True))
+        circles = (
+            self._torus and len(set(live_rows)) == rows,
+            self._torus and len(set(live_cols)) == cols,
+        )
+        downs, rights = self._from_each_end(live_rows, rows), self._from_each_end(live_cols, cols)
         for down, right in product(downs, rights):
-            yield tuple(sorted(zip(down, right, strict=True)))
-            yield tuple(sorted(zip(right, down, strict=True)))
+            yield circles, tuple(sorted(zip(down, right, strict=True)))
+            yield circles[::-1], tuple(sorted(zip(right, down, strict=True)))
 
     def _from_each_end(self, places: list[int], length: int) -> Iterator[list[int]]:
         """Measure the live cells' places on one axis from each end of the shape.

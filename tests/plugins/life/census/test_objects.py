@@ -85,6 +85,11 @@ def test_a_random_search_has_the_objects_that_trying_every_split_gives(seed):
     assert sum(len(group & sample) == 1 for group in groups) == len(sample) == len(firsts[:2])
 
 
+def test_a_ring_around_a_torus_is_not_the_line_that_it_would_be_if_cut():
+    search = life(size="3x5", edges="torus", rule="B/S12", period=1, towers=3)
+    assert {"###../...../.....", "#..../#..../#...."} <= set(map(str, objects_of(search)))
+
+
 def test_a_few_objects_of_a_roomy_table():
     boards = list(map(str, objects_of(life(size="12x12", period=1, towers="1-12"), limit=5)))
     assert all(reference.fits(each, **vars_for_reference(life(period=1))) for each in boards)
