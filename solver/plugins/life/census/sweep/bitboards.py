@@ -90,7 +90,7 @@ _USUAL_BORN, _USUAL_STAYS = _rule_masks(COMPETITION.rule)
 
 
 @inlined
-def towers(word: Any) -> Any:
+def count_towers(word: Any) -> Any:
     """Count the set bits. LLVM knows this idiom, and emits one instruction for it."""
     word = word - ((word >> _ONE) & _FIVES)
     word = (word & _THREES) + ((word >> np.uint64(2)) & _THREES)
@@ -169,13 +169,13 @@ def survivors(sieve: Any, batch: Any, count: int, generation: int, population: A
         live, dead, returning = masks[at], masks[at + 1], masks[at + 2]
         step_all(sieve, now, after, count)
         for i in range(count):  # short loops overlap better in the processor than one long one
-            surplus = constant & (towers(after[i]) ^ population)
+            surplus = constant & (count_towers(after[i]) ^ population)
             passed[i] = (surplus == 0) & ((still | (after[i] ^ now[i])) != 0)
-        if live | dead | returning or most_moves < towers(table):
+        if live | dead | returning or most_moves < count_towers(table):
             for i in range(count):
                 old, new = now[i], after[i]
                 wrong = (live & ~new) | (dead & new) | (returning & (new ^ tags[i]))
-                moves = max(towers(new & ~old), towers(old & ~new))
+                moves = max(count_towers(new & ~old), count_towers(old & ~new))
                 passed[i] &= (wrong == 0) & (moves <= most_moves)
         count = list_passed(batch, count)
         for i in range(count):

@@ -24,23 +24,24 @@ from solver.plugins.life.census.search import Search, cell_count, tower_counts
 from solver.plugins.life.census.sweep.pairing import Halves, join
 from solver.plugins.life.symmetry import moved, symmetries
 
-_HALVES_PER_CUBE = 2**23
-_LONGEST_LIST = 2**24
+_HALVES_PER_CUBE = 2**23  # checkpoints number their cubes by this, so it must not change
+_LONGEST_LIST = 2**24  # subsets of a half or a band, which are all held in memory
 _MOST_TOWERS = 60  # the compiled loop keeps a set of counts in one word
 _WORTH_JOINING = 10**9  # candidates; the plain sweep tries fewer in under a second
-_FIRST_ROOM = 2**18
+_FIRST_CAPACITY = 2**18  # boards from one join; if there are more, it is run again with more room
 
 
 class _Bands(NamedTuple):
-    """Bands of equally many towers, which leave the halves so many for the middle columns."""
+    """Bands with the same number of `towers`, and the same number in the middle columns."""
 
     bits: Bits
     towers: int
     spare: int
+    """The most towers that a half may add to the middle columns before they outnumber the band."""
 
 
 def joins(search: Search) -> bool:
-    """Whether `JoinEngine` can do a search that the sweep takes, and is the quicker way."""
+    """Tell whether `JoinEngine` can do a search that the sweep takes, and is the quicker way."""
     cells, counts = cell_count(search), tower_counts(search)
     band, half = (rows * search.size[1] for rows in _rows(search.size))
     return (
@@ -64,7 +65,7 @@ class JoinEngine:
         columns = 2**band_rows - 1 << half_rows if rows == cols else 0
         self._columns = sum(columns << row * cols for row in range(rows))
         self._halves = list(map(self._by_columns, _subsets_by_towers(self._half_cells, self._most)))
-        self.cubes = Cubes(list(self._groups()))
+        self.cubes = Cubes(list(self._cube_groups()))
 
     def search_cube(self, cube: int, stop: Stop) -> CubeResult:
         group, place = self.cubes.locate(cube)
@@ -78,14 +79,14 @@ class JoinEngine:
         return CubeResult(np.concatenate(found))
 
     def _join(self, bands: Bits, above: Halves, below: Halves) -> Bits:
-        room = _FIRST_ROOM
-        while (boards := join(bands, above, below, self._search, room)) is None:
-            if room > MAX_CENSUS_BOARDS:
+        capacity = _FIRST_CAPACITY
+        while (boards := join(bands, above, below, self._search, capacity)) is None:
+            if capacity > MAX_CENSUS_BOARDS:
                 raise SolverError(f"this census passes the limit of {MAX_CENSUS_BOARDS:,} boards")
-            room *= 8
+            capacity *= 8
         return boards
 
-    def _groups(self) -> Iterator[CubeGroup[_Bands]]:
+    def _cube_groups(self) -> Iterator[CubeGroup[_Bands]]:
         groups = list(self._band_groups())
         for towers in tower_counts(self._search):
             for bands in groups:
@@ -105,7 +106,7 @@ class JoinEngine:
                 yield _Bands(bits[in_columns == count], towers, towers - count)
 
     def _sides(self, towers: int, bands: _Bands) -> Iterator[tuple[Halves, Halves]]:
-        """Each way to share the other towers between the halves."""
+        """Yield each way to share the towers outside the band between the two halves."""
         upper = 2 ** (self._half_cells + self._search.size[1]) - 1
         lower = 2 ** cell_count(self._search) - 1 & ~upper
         for count in range(towers - bands.towers + 1):
@@ -115,7 +116,7 @@ class JoinEngine:
                 yield Halves(above, 0, upper), Halves(below, self._band.bit_length(), lower)
 
     def _by_columns(self, halves: Bits) -> list[Bits]:
-        """For each count, the halves with at most so many towers in the middle columns."""
+        """List, for each count, the halves with at most so many towers in the middle columns."""
         counts = self._in_columns(halves)
         ordered = halves[np.argsort(counts, kind="stable")]
         return [ordered[:end] for end in np.bincount(counts, minlength=self._most + 1).cumsum()]
@@ -125,13 +126,16 @@ class JoinEngine:
 
 
 def _rows(size: Size) -> tuple[int, int]:
-    """The rows of the band, and of each half."""
+    """Return the number of rows in the band, and in each half."""
     band = 2 + size[0] % 2
     return band, (size[0] - band) // 2
 
 
 def _subsets_by_towers(cells: int, most: int) -> list[Bits]:
-    """By Pascal's rule: a subset either lacks the last cell, or has it and one tower fewer."""
+    """List the subsets of so many cells, for each number of towers up to `most`.
+
+    This is Pascal's rule: a subset either lacks the last cell, or has it and one tower fewer.
+    """
     lists = [np.zeros(1, np.uint64), *[np.zeros(0, np.uint64)] * most]
     for cell in range(cells):
         last = np.uint64(1 << cell)

@@ -17,10 +17,10 @@ from solver.plugins.life.census.sweep.bitboards import (
     BATCH,
     Batch,
     Sieve,
+    count_towers,
     list_passed,
     step_all,
     survivors,
-    towers,
 )
 
 _SIGNATURE = (*bitboards.SIGNATURE, *["uint64*"] * 7, *["int32*"] * 5, "int64*")
@@ -94,7 +94,7 @@ def _join(
     batch = Batch(tags, boards, after, passed, kept)
     index = _Index(half, outcome, next_half, first_half, next_outcome, first_outcome, recent)
     sides = (shorts, sizes[1], placing[0], placing[1]), (longs, sizes[2], placing[2], placing[3])
-    population = towers(bands[0]) + towers(shorts[0]) + towers(longs[0])
+    population = count_towers(bands[0]) + count_towers(shorts[0]) + count_towers(longs[0])
     most, capacity, total = _signed(population), sizes[3], 0
     for band_number in range(sizes[0]):
         band, wanted = bands[band_number], (2 << most) - 1
@@ -150,13 +150,13 @@ def _index_halves(
             boards[i] = band | halves[start + i] << shift
         step_all(sieve, boards, after, count)
         for i in range(count):
-            batch.passed[i] = np.uint64(wanted) >> towers(after[i] & cells) & np.uint64(1)
+            batch.passed[i] = np.uint64(wanted) >> count_towers(after[i] & cells) & np.uint64(1)
         for i in range(list_passed(batch, count)):
             outcome = after[batch.kept[i]] & cells
             slot = outcome * _SCATTER >> np.uint64(WORD - _SLOT_BITS)
             known = _signed(index.recent[slot])
             if not (first_place <= known < new and index.outcome[known] == outcome):
-                known, new, its_towers = new, new + 1, _signed(towers(outcome))
+                known, new, its_towers = new, new + 1, _signed(count_towers(outcome))
                 index.recent[slot], index.outcome[known] = known, outcome
                 index.first_half[known] = _END
                 index.next_outcome[known] = index.first_outcome[lists + its_towers]

@@ -26,7 +26,7 @@ def random_rule(chance):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_it_matches_brute_force(seed, monkeypatch):
-    monkeypatch.setattr(join, "_FIRST_ROOM", 1)
+    monkeypatch.setattr(join, "_FIRST_CAPACITY", 1)
     monkeypatch.setattr(join, "_HALVES_PER_CUBE", 10)
     chance = random.Random(seed)
     size = chance.choice([(4, 2), (4, 3), (5, 2), (6, 2), (7, 1)])
@@ -70,7 +70,7 @@ def test_it_leaves_what_it_would_not_prune_to_the_plain_sweep():
 
 
 def test_a_flood_of_boards_is_refused(monkeypatch):
-    monkeypatch.setattr(join, "_FIRST_ROOM", 1)
+    monkeypatch.setattr(join, "_FIRST_CAPACITY", 1)
     monkeypatch.setattr(join, "MAX_CENSUS_BOARDS", 10)
     search = Search(rule="B/S012345678", allow_still=True)
     with pytest.raises(SolverError, match="limit"):
