@@ -62,19 +62,16 @@ def object_names(bits: Bits, search: Search) -> set[ObjectName]:
 
 def _objects_of(job: Job) -> tuple[Found, Bits]:
     """Search until the limit of objects is met. Return them, and the boards of the last try."""
-    objects, boards_wanted = _ObjectList(job.search), job.limit
+    objects, boards_wanted = _ObjectList(job.search), job.limit or 0
     while True:
-        found = find(replace(job, limit=boards_wanted))
+        found = find(replace(job, limit=boards_wanted or None))
         grace = Stop(max(-job.stop.overdue, 0) + _GRACE_SECONDS)
         complete = objects.add(found.bits, grace, job.limit) and found.complete
         if not found.complete:  # a full list holds the parts already
             objects.add_parts(grace, job.limit)
-        if (
-            boards_wanted is None
-            or found.complete
-            or len(objects.first_board) >= (job.limit or 0)
-            or job.stop.overdue >= 0
-        ):
+        if job.limit is None or found.complete or len(objects.first_board) >= job.limit:
+            break
+        if len(found.bits) < boards_wanted or job.stop.overdue >= 0:  # the time is up
             break
         boards_wanted *= _GROWTH
     bits = arrays.in_census_order(

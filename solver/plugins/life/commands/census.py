@@ -111,7 +111,7 @@ def answer_search(
         return Answer(Clauses(search))
     from solver.plugins.life.census.enumeration import take_census
     from solver.plugins.life.census.jobs import Job
-    from solver.plugins.life.formats.records import headline
+    from solver.plugins.life.formats.records import headline, seconds_to_write
 
     check_options(options)
     form = "count" if "count" in options else options.get("format", "text").lower()
@@ -127,6 +127,7 @@ def answer_search(
         workers=worker_count(_parsed(options, "jobs", as_integer)),
         progress=request.progress,
         note=request.note,
+        seconds_to_write=0.0 if "objects" in options else seconds_to_write(search, form),
     )
     proof = _parsed(options, "proof", Path)
     census = take_census(job, objects="objects" in options, proof=proof, explain=form != "count")

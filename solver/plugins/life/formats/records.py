@@ -14,7 +14,7 @@ from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits, Boards
 from solver.plugins.life.census.classes import class_names
 from solver.plugins.life.census.enumeration import Census
-from solver.plugins.life.census.search import cell_count, played_under, search_keys
+from solver.plugins.life.census.search import Search, cell_count, played_under, search_keys
 from solver.plugins.life.census.simulation import evolve
 from solver.plugins.life.formats.boards.rle import write_rle
 from solver.plugins.life.regulations import recorded
@@ -24,6 +24,11 @@ from solver.plugins.life.text import boards_across
 _STRIPS_AT_ONCE = 200  # a strip is the boards that stand side by side
 _LONG_LIST = 50  # boards; the headline has scrolled away by then, so it is repeated
 _TABLES = {"walls": "{}", "plane": "{} of the plane", "torus": "the {} torus"}
+
+# The measured costs of writing one board. Those of the moves are for each generation.
+_RLE_SECONDS, _RLE_SECONDS_A_CELL = 1.7e-4, 6e-7
+_MOVES_SECONDS, _MOVES_SECONDS_A_CELL = 1e-6, 1.5e-8
+_TORUS_NAME_SECONDS_A_CELL = 2e-7
 
 _score = lru_cache(maxsize=2**16)(perfect_score_of)
 
@@ -127,6 +132,17 @@ FORMATS: dict[str, Callable[[Census], Iterator[str]]] = {
     "csv": as_csv,
     "rle": as_rle,
 }
+
+
+def seconds_to_write(search: Search, form: str) -> float:
+    """Estimate the time to write one board, where a format costs more than checking the board."""
+    cells = cell_count(search)
+    if form == "rle":
+        return _RLE_SECONDS + cells * _RLE_SECONDS_A_CELL
+    if form not in ("jsonl", "csv"):
+        return 0.0
+    naming = cells * _TORUS_NAME_SECONDS_A_CELL if search.edges == "torus" else 0.0
+    return naming + (search.generations + 1) * (_MOVES_SECONDS + cells * _MOVES_SECONDS_A_CELL)
 
 
 def _records(census: Census) -> Iterator[tuple[str, int, str, int, Any]]:

@@ -105,9 +105,11 @@ def test_the_fewest_towers_are_those_of_an_object(tmp_path):
     assert [board.towers for board in objects_of(anything, checkpoint=tmp_path / "c")] == [4, 4]
 
 
-def test_the_sweep_gives_the_same_objects():
+def test_every_engine_gives_the_same_objects():
     search = Search(size="4x5", period=2)
-    assert objects_of(search, engine="sweep") == objects_of(search, engine="sat")
+    first, *others = (objects_of(search, engine=each) for each in ("sat", "sweep", "backtrack"))
+    assert first.boards
+    assert others == [first, first]
 
 
 def test_the_command_counts_objects_and_reads_its_own_list():

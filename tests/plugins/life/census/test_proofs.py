@@ -1,5 +1,8 @@
 """Proofs, checked by unit propagation, and by drat-trim where it is installed."""
 
+import errno
+import os
+import pathlib
 import re
 import shutil
 import subprocess
@@ -85,6 +88,17 @@ def test_only_a_whole_answer_is_proven(tmp_path):
 def test_a_proof_that_runs_out_of_time_leaves_no_part_of_itself(tmp_path):
     census = enumerate_boards(Search(size="6x6"), engine="sweep", proof=tmp_path, timeout=1)
     assert (census.timed_out, list(tmp_path.iterdir())) == (True, [])
+
+
+def test_a_folder_that_cannot_be_written_is_refused_before_the_search(tmp_path, monkeypatch):
+    def read_only(path, *_):  # permissions alone would not stop the superuser
+        code = errno.EEXIST if pathlib.Path(path).exists() else errno.EROFS
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, "mkdir", read_only)
+    monkeypatch.setattr(enumeration, "find", lambda job: pytest.fail("it searched"))
+    with pytest.raises(SolverError, match=r"(?i)read-only"):
+        enumerate_boards(SEARCHES["a census"], proof=tmp_path)
 
 
 def test_the_proofs_of_two_searches_are_never_mixed(tmp_path):

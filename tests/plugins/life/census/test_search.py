@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from solver import Board, InputError, Pin, Regulations, Search, check_board, enumerate_boards
+from solver.constraints.enumeration import Session
 from solver.core.reading.source import text_source
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.classes import class_names, orbit
@@ -85,6 +86,16 @@ def test_results_are_taken_as_inputs():
     for cells in (across, check_board(across), str(across).split("/")):
         parents = replace(census.search, pins=Pin(generation=1, cells=cells))
         assert list(enumerate_boards(parents)) == [upright]
+
+
+def test_unique_boards_of_a_large_torus_need_no_clause_for_each_translation(monkeypatch):
+    blocked, block = [], Session.block
+    monkeypatch.setattr(Session, "block", lambda *given: blocked.append(block(*given)))
+    still = {"competition": False, "rule": "B3/S23", "edges": "torus", "period": 1}
+    search = Search(size="18x18", towers="4-8", **still)
+    census = enumerate_boards(search, engine="sat", unique=True, limit=5)
+    assert len(set(class_names(census.boards.bits, search))) == 5
+    assert 0 < len(blocked) < 18 * 18
 
 
 @pytest.mark.parametrize("size", [(9, 9), (5, 14), (33, 2), (2, 64)])

@@ -44,7 +44,7 @@ def test_a_random_transform_gives_what_filtering_gives(seed, monkeypatch):
     }
     search, expected = Search(size=size, **settings), reference.boards(size, **settings)
     can_sweep = search.edges == "walls" and not any(search.shift)
-    for engine in ["sat", "sweep"][: 1 + can_sweep]:
+    for engine in ["sat", "backtrack", "sweep"][: 2 + can_sweep]:
         assert set(map(str, enumerate_boards(search, engine=engine).boards)) == expected
     classes = {reference.symmetry_class(board, search.edges) for board in expected}
     assert len(enumerate_boards(search, unique=True).boards) == len(classes)

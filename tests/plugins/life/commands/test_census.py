@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from solver import Board
+from solver.core.stopping import Stop
 from tests.commands import FIXTURES, PUZZLES, RESULTS, refusal, result_of, solver
 from tests.plugins.life import reference
 
@@ -50,6 +51,33 @@ def test_no_boards_is_proven_and_explained():
     assert "towers = 1" in printed["result"]["conflict"]
     assert "proven" in solver(*SMALL, "--towers", "1", code=1).stdout
     assert "No boards" in solver(*SMALL, "--towers", "1", "--format", "jsonl", code=1).stderr
+
+
+def test_a_count_of_none_is_not_explained():
+    done = solver(*SMALL, "--towers", "1", "--count", code=1)
+    assert (done.stdout, done.stderr) == (
+        "0\n",
+        "No boards on 3x3 under B378/S235678: this is proven.\n",
+    )
+    result = result_of(*SMALL, "--towers", "1", "--count", code=1)
+    assert (len(result["conflict"]), result["minimal"]) == (3, False)
+
+
+@pytest.mark.parametrize("form", ["jsonl", "rle"])
+def test_a_time_limit_leaves_room_for_a_format_that_is_slow_to_write(form, monkeypatch):
+    reserved = []
+    monkeypatch.setattr(Stop, "reserve", lambda stop, seconds: reserved.append(seconds))
+    totals = []
+    for each in ("text", form):
+        solver(*SMALL, "--engine", "sweep", "--timeout", "99", "--format", each)
+        totals.append(sum(reserved) - sum(totals))
+    assert totals[1] > 5 * totals[0] > 0
+
+
+def test_a_search_without_its_kind_is_told_so():
+    assert 'kind = "life"' in refusal(
+        "solve", "-", stdin='rule = "B3/S23"\nperiod = 4\nshift = [1, 1]'
+    )
 
 
 def test_a_board_with_no_parent_is_called_so():
