@@ -192,3 +192,8 @@ for _ in range(2):
 """
     runner = ProgramRunner(program, "spike", description())
     assert runner.play(runner.new_robot("", [])).printed == ["930", "90 True", "90 False"]
+
+
+def test_a_turn_that_ended_short_stays_so_once_the_wheels_are_let_go():
+    program = "drive.turn(90); drive.stop(); drive.straight(10); print(hub.imu.heading())"
+    assert printed(program, short_turn_deg=3) == pytest.approx([87])

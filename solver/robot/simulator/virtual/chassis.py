@@ -114,7 +114,8 @@ class Chassis:
         """Leave the wheels where they are, so that the last move's errors are never made good."""
         old = self.segment
         left, right = old.turned(now)
-        self._begin(now, [Trajectory(now, old.left + left), Trajectory(now, old.right + right)])
+        at_rest = [Trajectory(now, old.left + left), Trajectory(now, old.right + right)]
+        self.previous = self._begin(now, at_rest)
 
     def command(self, now: float, wheels: "list[Trajectory]", steered: bool) -> None:
         """Begin a segment. In a `steered` one, the hub holds the heading by its gyro."""
