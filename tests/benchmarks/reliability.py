@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import solver
+from solver.plugins.life.rounds.rehearsal import deal_order
 from tests.benchmarks.harness import record, table
 from tests.commands import PUZZLES, RESULTS
 
@@ -109,7 +110,7 @@ def figures(trial):
         found = solver.rehearse_plan(
             plans, to=trial.hub, errors=ERRORS[trial.errors], runs=trial.rounds, seed=SEED
         )
-    played = found.plans[: trial.rounds]
+    played = deal_order(plans, SEED)[: trial.rounds]
     points = found.mean_score / fmean(plan.score for plan in played)
     row = [trial.rounds, f"{found.perfect:.1%}", f"{points:.1%}"]
     # Where many rounds fail, the perfect ones are the short ones, and their time would mislead.

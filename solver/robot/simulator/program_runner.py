@@ -92,7 +92,7 @@ def _moments(log: Iterable[LoggedStep], zero: float) -> Iterable[Moment]:
         amount = round(logged.amount, 1)
         step = Step(op, mm=amount if op == "straight" else 0, deg=amount if op == "turn" else 0)
         before, after = _pose(*logged.before), _pose(*logged.after)
-        began, ended = logged.began - zero, logged.ended - zero
+        began, ended = max(0, logged.began - zero), logged.ended - zero
         yield Moment(step, began, ended, before, after, towers, logged.holding)
 
 

@@ -9,7 +9,7 @@ from solver.core.errors import SolverError
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.life.rounds.plan import Plan
 from solver.plugins.life.rounds.planning import plan_rounds
-from solver.plugins.life.rounds.rehearsal import Rehearsal, rehearse
+from solver.plugins.life.rounds.rehearsal import Rehearsal, deal_order, rehearse
 from solver.robot.export.firmware import FIRMWARES, check_settings
 from solver.robot.profile import Profile
 from solver.robot.sections import EV3_SENSOR_PORTS, MOTOR_PORTS
@@ -134,7 +134,7 @@ def _other_paces(robot: Profile, hub: str) -> Iterator[Change]:
 def _rehearse_with(change: Change, before: Rehearsal, progress: Progress) -> Rehearsal | None:
     errors, runs = before.errors, min(before.runs, _TRIAL_RUNS)
     # A scan must still tell all the boards apart. Otherwise only those that get a round matter.
-    plans: Sequence[Plan] = before.plans if before.plan.scan else before.plans[:runs]
+    plans = deal_order(before.plans, before.seed)[: None if before.plan.scan else runs]
     try:
         if change.settings:
             plans = _planned_again(plans, before.plan.robot.changed(**change.settings))

@@ -12,7 +12,7 @@ from solver.core.limits import MAX_REHEARSED_ROUNDS, check_limit
 from solver.core.terminal import Progress, no_progress
 from solver.plugins.life.board import Board, Cell
 from solver.plugins.life.rounds.export import HUBS, checked_target, export_plans
-from solver.plugins.life.rounds.plan import NoPlanError, Plan
+from solver.plugins.life.rounds.plan import AnyPlan, Plan, numbered_plans
 from solver.plugins.life.rounds.rehearser import Failure, RehearsedRound, Rehearser
 from solver.robot.simulator.imperfections import Imperfections, as_imperfections, caution
 
@@ -68,7 +68,6 @@ class Rehearsal:
     faults: tuple[FailureGroup, ...] = field(repr=False)
     """The commonest first."""
     plans: tuple[Plan, ...] = field(default=(), repr=False)
-    """In the order in which the rounds are dealt to them, over and over."""
     worst_boards: tuple[BoardResult, ...] = field(default=(), repr=False)
     """Up to ten boards that had a failed round, by the points that a round lost on average."""
 
@@ -76,14 +75,14 @@ class Rehearsal:
         """Return what happened in one of the rounds, counting from 1."""
         if not 1 <= run <= self.runs:
             raise InputError(f"the runs are numbered from 1 to {self.runs}, so there is no {run}")
-        plans = self.plans or (self.plan,)
-        plan = plan_of_run(plans, run)
+        plans = deal_order(self.plans or [self.plan], self.seed)
+        plan = plans[(run - 1) % len(plans)]
         program = export_plans(plans if plan.scan else plan, to=self.hub)
         return Rehearser(plan, program, self.hub, self.errors).play(self.seed, run)
 
 
 def rehearse_plan(
-    plan: Plan | Iterable[Plan],
+    plan: AnyPlan | Iterable[AnyPlan],
     *,
     errors: Imperfections | str = "ordinary",
     runs: int = 100,
@@ -96,7 +95,7 @@ def rehearse_plan(
     Given several plans, it deals `runs` rounds in all over their boards. If they scan, the robot
     has to find out in each round which of those boards it faces.
     """
-    plans = [plan] if isinstance(plan, Plan) else list(plan)
+    plans = list(numbered_plans(plan).values())
     rehearsal = rehearse(plans, as_imperfections(errors), runs, str(seed), to, progress)
     if note := caution_for(rehearsal):
         warn(note)
@@ -114,10 +113,8 @@ def rehearse(
     """Do the work of `rehearse_plan`, and leave it to the caller to pass on any caution."""
     check_runs(runs)
     _check_alike(plans)
-    hub = checked_target(to, plans[0].robot, HUBS)
-    # A board's place in the deal is its own draw, so a shorter list keeps the same order.
-    distinct = {(plan.board, plan.steps): plan for plan in plans}.values()
-    dealt = tuple(sorted(distinct, key=lambda plan: Random(f"{seed}/{plan.board}").random()))
+    hub = checked_target(to, plans[0].robot, HUBS, scans=plans[0].scan is not None)
+    dealt = deal_order(plans, seed)
     outcomes: list[_Outcome] = []
     for outcome in _play(dealt, hub, errors, runs, seed):
         outcomes.append(outcome)
@@ -125,8 +122,8 @@ def rehearse(
     outcomes.sort()
     times = [each.seconds for each in outcomes if not each.failure]
     return Rehearsal(
-        plan=dealt[0],
-        plans=dealt,
+        plan=plans[0],
+        plans=tuple(plans),
         hub=hub,
         errors=errors,
         seed=seed,
@@ -139,8 +136,13 @@ def rehearse(
     )
 
 
-def plan_of_run(plans: Sequence[Plan], run: int) -> Plan:
-    return plans[(run - 1) % len(plans)]
+def deal_order(plans: Iterable[Plan], seed: str) -> list[Plan]:
+    """Return the distinct plans in the order in which rounds are dealt to them, over and over.
+
+    Each board draws its own place, so part of a list keeps the order that it has in the whole.
+    """
+    distinct = {(plan.board, plan.steps): plan for plan in plans}.values()
+    return sorted(distinct, key=lambda plan: Random(f"{seed}/{plan.board}").random())
 
 
 def caution_for(rehearsal: Rehearsal) -> str | None:
@@ -162,14 +164,10 @@ def check_runs(runs: int) -> None:
     check_limit(runs, MAX_REHEARSED_ROUNDS, "runs")
 
 
-def _check_alike(plans: Sequence[Plan | NoPlanError]) -> None:
+def _check_alike(plans: Sequence[Plan]) -> None:
     if not plans:
         raise InputError("there is no plan to rehearse")
-    kinds = {}
-    for plan in plans:
-        if isinstance(plan, NoPlanError):  # as `plan_rounds` leaves in a plan's place
-            raise plan
-        kinds[plan.robot, plan.regulations, plan.scan is None] = plan.board
+    kinds = {(plan.robot, plan.regulations, plan.scan is None): plan.board for plan in plans}
     if len(kinds) > 1:
         one, other, *_ = kinds.values()
         raise InputError(

@@ -5,6 +5,7 @@ import math
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import cycle, islice
 from statistics import fmean
 
 from solver.core.reading.numbers import plural
@@ -14,7 +15,7 @@ from solver.plugins.life.rounds.rehearsal import (
     FailureGroup,
     Rehearsal,
     caution_for,
-    plan_of_run,
+    deal_order,
     rounds_by_cause,
 )
 from solver.plugins.life.rounds.rehearser import REASONS, Failure
@@ -26,7 +27,7 @@ _Z_95 = 1.96  # standard deviations, within which 95% of a normal distribution l
 
 
 def rehearsal_to_json(rehearsal: Rehearsal, trials: Sequence[Trial]) -> dict[str, object]:
-    best, several = clear_winner(rehearsal, trials), len(rehearsal.plans) > 1
+    best, several = clear_winner(rehearsal, trials), _boards(rehearsal) > 1
     result: dict[str, object] = {
         "board": None if several else str(rehearsal.plan.board),
         "hub": rehearsal.hub,
@@ -50,13 +51,13 @@ def rehearsal_to_json(rehearsal: Rehearsal, trials: Sequence[Trial]) -> dict[str
     }
     if several or rehearsal.plan.scan:
         worst = [each._asdict() | {"board": str(each.board)} for each in rehearsal.worst_boards]
-        result |= {"boards": len(rehearsal.plans), "worst_boards": worst}
+        result |= {"boards": _boards(rehearsal), "worst_boards": worst}
     return result
 
 
 def describe_rehearsal(rehearsal: Rehearsal, trials: Sequence[Trial]) -> str:
     lines = [*_summary(rehearsal), *_faults(rehearsal)]
-    if len(rehearsal.plans) > 1:
+    if _boards(rehearsal) > 1:
         lines += _worst_boards(rehearsal)
     if trials:
         lines += _trials(rehearsal, trials)
@@ -77,17 +78,17 @@ def describe_frequency(rehearsal: Rehearsal, failure: Failure | None) -> str:
     total = dict(rounds_by_cause(rehearsal))[failure.cause]
     text = f"{total} of {rounds} failed in this way"
     alike = next(each for each in rehearsal.faults if each[:3] == failure)
-    if alike.rounds == total or len(rehearsal.plans) > 1:
+    if alike.rounds == total or _boards(rehearsal) > 1:
         return f"{text}."
     return f"{text}; {alike.rounds} of them here, {_place(alike)}."
 
 
 def _summary(rehearsal: Rehearsal) -> Iterator[str]:
-    plans, runs = rehearsal.plans, rehearsal.runs
+    count, runs = _boards(rehearsal), rehearsal.runs
     errors = next((name for name, each in PRESETS.items() if each == rehearsal.errors), "your own")
     boards, whose = f"of {rehearsal.plan.board}", "plan"
-    if len(plans) > 1:
-        boards = f"over {'all' if runs >= len(plans) else f'{runs} of'} {len(plans)} boards,"
+    if count > 1:
+        boards = f"over {'all' if runs >= count else f'{runs} of'} {count} boards,"
         whose = "mean plan"
     yield (
         f"Rehearsed {plural(runs, 'scanning round' if rehearsal.plan.scan else 'round')} {boards} "
@@ -163,8 +164,13 @@ def _place(group: FailureGroup) -> str:
     return when + (" at ({},{})".format(*group.cell) if group.cell else "")
 
 
+def _boards(rehearsal: Rehearsal) -> int:
+    return len({plan.board for plan in rehearsal.plans})
+
+
 def _played(rehearsal: Rehearsal) -> Iterator[Plan]:
-    return (plan_of_run(rehearsal.plans, run) for run in range(1, rehearsal.runs + 1))
+    """Yield the plan of each round."""
+    return islice(cycle(deal_order(rehearsal.plans, rehearsal.seed)), rehearsal.runs)
 
 
 def _planned_seconds(rehearsal: Rehearsal) -> float:

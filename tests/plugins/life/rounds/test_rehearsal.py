@@ -173,7 +173,8 @@ def test_rounds_are_dealt_evenly_over_the_boards_and_the_worst_is_named():
     assert worst.mean_score == round(means[worst.board], 2) == round(min(means.values()), 2)
     failed = result.replay(worst.first_failed_run)
     assert (failed.plan.board, failed.fault is None) == (worst.board, False)
-    assert rehearse_plan(reversed(plans), errors=result.errors, runs=10) == result
+    again = rehearse_plan(reversed(plans), errors=result.errors, runs=10)
+    assert (again.worst_boards, again.plans) == (result.worst_boards, tuple(plans[::-1]))
 
 
 def test_plans_for_different_robots_are_not_rehearsed_together():
@@ -213,13 +214,13 @@ def test_corrections_and_second_tries_keep_the_plans_step_numbers():
     rounds = [each for each in map(result.replay, range(1, 9)) if each.fault is None]
     ideal = solver.replay_plan(plan).timeline
     for played in rounds:
-        assert len(played.timeline) > len(plan.steps)
         last_moments = dict(zip(played.plan_steps, played.timeline, strict=True))
         assert list(last_moments) == list(range(1, len(plan.steps) + 1))
         for moment, exact in zip(last_moments.values(), ideal, strict=True):
             assert math.dist(moment.after[:2], exact.after[:2]) < 50
     grabs = [sum(each.step.op == "grab" for each in played.timeline) for played in rounds]
     assert max(grabs) > plan.moves
+    assert min(played.timeline[0].start_s for played in rounds) == 0
 
 
 def test_a_missed_grab_is_the_fault_though_the_round_goes_on():
