@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from solver.core.errors import InputError
-from solver.core.stopping import Budget, Stop, Stopped
+from solver.core.stopping import Budget, Stop
 from solver.core.terminal import Progress
 
 R = TypeVar("R")
@@ -82,7 +82,7 @@ def race(
         stop.spend(min(contest.winner.position, alone))
         return contest.results[contest.winner]
     if not contest.results:
-        raise contest.errors[0] if contest.errors else Stopped
+        raise contest.errors[0]
     return max(contest.results.values(), key=merit)
 
 
@@ -104,17 +104,15 @@ class _Race(Generic[R]):
         self.winner: Lane | None = None
 
     def run(self, progress: Progress) -> None:
-        """Start every lane, and wait until all have ended or the time is up."""
+        """Start every lane, and wait for the winner, or for what each has when time runs out."""
         try:
             for lane in self._entrants:
                 threading.Thread(target=self._run_lane, args=[lane], daemon=True).start()
-            while self.running() and self.stop.overdue < 0:
+            while self._is_undecided():
                 if share := max(lane.share for lane in self._entrants):
                     progress(share, 1)
                 with self.changed:
-                    if all(lane.overdue >= 0 for lane in self.running()):
-                        break
-                    self.changed.wait(_POLL_SECONDS)
+                    self.changed.wait_for(lambda: not self._is_undecided(), _POLL_SECONDS)
         finally:
             self._end()
         for error in self.errors:
@@ -134,10 +132,13 @@ class _Race(Generic[R]):
                 return
             self.changed.wait(_POLL_SECONDS)
 
+    def _is_undecided(self) -> bool:
+        return any(self.winner is None or lane.overdue < 0 for lane in self.running())
+
     def _run_lane(self, lane: Lane) -> None:
         try:
             lane.spend(0)
-            if lane.started:
+            if lane.started or lane is next(iter(self._entrants)):  # even with no time, one answers
                 self._finish(lane, self._entrants[lane].run(lane))
         except BaseException as error:
             self.errors.append(error)

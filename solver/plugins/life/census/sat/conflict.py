@@ -16,7 +16,7 @@ from solver.plugins.life.census.requirements import (
 )
 from solver.plugins.life.census.search import Search, cell_count
 
-_FEW_CELLS = 25
+_WINDOW_CELLS = (9, 25)  # enough for a block or a blinker, and for most other small boards
 # The proof is done, so explaining it gets a share of its effort. There is also a small sum, which
 # is enough for the usual small searches, and smaller where backtracking answers in a blink.
 _SHARE = 0.25
@@ -81,12 +81,13 @@ def _can_be_met(search: Search, parts: Sequence[Requirement], stop: Stop) -> boo
     from solver.constraints.enumeration import Session
     from solver.plugins.life.census.sat.encoding import Encoding, centre_outwards
 
-    # On a large table, a board is far easier to find among a few cells in the middle.
-    middle = centre_outwards(search.size)[: max(_FEW_CELLS, 2 * search.towers[0])]
-    if len(middle) < cell_count(search):
+    # A board is far easier to find among a few cells in the middle of the table.
+    towers = search.towers[0] if any(part.label == towers_label(search) for part in parts) else 0
+    windows = {max(cells, 2 * towers) for cells in _WINDOW_CELLS}
+    for cells in sorted(cells for cells in windows if cells < cell_count(search)):
         with suppress(Stopped):
             half = Budget(stop, stop.effort_left / 2)
-            window = sum(1 << cell for cell in middle)
+            window = sum(1 << cell for cell in centre_outwards(search.size)[:cells])
             encoding = Encoding(search, half, parts, window, pins_as_clauses=True)
             if Session(encoding, encoding.boards[0], half).solve(half) is not None:
                 return True
