@@ -44,10 +44,12 @@ def gather(names: Sequence[str], inputs: Inputs, draw: str | None) -> Day:
 
 def one_day(days: Sequence[Day], name: str) -> Day:
     """Merge what was read from `name`, which must leave at least one run."""
-    if regulations := {run.place: run.regulations for day in days for run in day.runs}:
+    if runs := [run for day in days for run in day.runs]:
+        regulations = {run.place: run.regulations for run in runs}
         refuse_unlike(regulations, excused=("size", "rule", "start"))
     if not (day := merged(days)).runs:
-        raise InputError("there is no run in it", file=name)
+        cause = "every run in it was discarded" if runs else "there is no run in it"
+        raise InputError(cause, file=name)
     return day
 
 

@@ -77,7 +77,8 @@ def test_a_json_name_gets_json_and_another_format_is_refused_at_once(tmp_path):
     assert "writes no .html" in refusal("life", "draw", "-o", tmp_path / "draw.html")
 
 
-def test_a_table_with_too_many_legal_starts_is_drawn_from_a_sample():
+def test_a_table_with_too_many_legal_starts_is_drawn_from_a_sample(monkeypatch):
+    monkeypatch.setattr("solver.plugins.life.competition.starts.MAX_LISTED_BOARDS", 100)
     draw = draw_boards(2, seed="large", time_spread=60, regulations=Regulations(size="8x8"))
     boards = [str(each.board) for each in draw.boards]
     assert len({images(board) for board in boards}) == 2

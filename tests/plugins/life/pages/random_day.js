@@ -10,6 +10,8 @@ class RandomDay {
   happened = new Set();
   /** For each run's id: the copies that have changed it, and what its very last change made it say. */
   changes = new Map();
+  /** The ids of runs that said exactly what another did. A correction of either replaces both. */
+  twins = new Set();
 
   constructor(seed, oldFiles) {
     this.state = seed + 1;
@@ -61,9 +63,13 @@ class RandomDay {
 
   /** Does something by a referee's hand, and notes what it made of each run. */
   byHand(book, copy, action) {
-    const before = new Set(book.versions.map(({ name }) => name));
+    const before = book.versions;
+    for (const { run } of before) {
+      const isTwin = (other) => other.run.id !== run.id && alike(asOfNow(other.run), asOfNow(run));
+      if (before.some(isTwin)) this.twins.add(run.id);
+    }
     action();
-    for (const { run } of book.versions.filter(({ name }) => !before.has(name))) {
+    for (const { run } of book.versions.filter(({ name }) => !before.some((old) => old.name === name))) {
       this.changes.set(run.id, { copies: new Set([...(this.changes.get(run.id)?.copies ?? []), copy]), run });
     }
   }
@@ -158,7 +164,9 @@ class RandomDay {
   checkNoCorrectionIsLost() {
     for (const book of this.copies) {
       const held = new Set(book.versions.map(({ run }) => contentOf(asOfNow(run))));
-      for (const { run } of this.changes.values()) this.check(held.has(contentOf(asOfNow(run))), `lost: ${contentOf(run)}`);
+      for (const [id, { run }] of this.changes) {
+        this.check(held.has(contentOf(asOfNow(run))) || this.twins.has(id), `lost: ${contentOf(run)}`);
+      }
     }
   }
 
@@ -166,9 +174,10 @@ class RandomDay {
     for (const book of this.copies) {
       this.check(!book.questions.length, "a question is left");
       for (const [id, { run }] of this.changes) {
-        const count = book.runs.filter((each) => each.id === id).length;
-        const isDiscarded = book.versions.some((version) => version.run.id === id && version.run.discarded);
-        this.check(count === (isDiscarded ? 0 : 1), `${contentOf(run)} counts ${count} times`);
+        const latest = book.versions.map((version) => asOfNow(version.run)).filter((each) => each.id === id);
+        if (!latest.length && this.twins.has(id)) continue;
+        const count = book.runs.filter((each) => latest.some((version) => alike(version, each))).length;
+        this.check(count === (latest[0]?.discarded ? 0 : 1), `${contentOf(run)} counts ${count} times`);
       }
     }
   }

@@ -178,6 +178,23 @@ def test_a_round_recorded_twice_can_be_another_teams(referee, colleague, tmp_pat
     assert (referee.scores(), referee.options()) == ({"Owls": 50, "Snails": 100}, [])
 
 
+def test_opposite_answers_on_two_phones_lose_neither_run(referee, colleague, tmp_path):
+    referee.play("Owls", 1, 30)
+    colleague.play("Owls", 1, 20, 20)
+    ours, theirs = referee.save(tmp_path / "1.json"), colleague.save(tmp_path / "2.json")
+    for each, file in ((referee, theirs), (colleague, ours)):
+        each.load(file)
+        each.tap(("button", "Keep this"))
+    referee.load(colleague.save(tmp_path / "3.json"))
+    assert referee.scores() == {"Owls": 50}
+    assert referee.options() == [
+        "Here: 50 points in 0:30.0",
+        "In other.json: discarded",
+        "Here: discarded",
+        "In other.json: 100 points in 0:40.0",
+    ]
+
+
 def test_a_run_is_disqualified_and_reinstated(referee, tmp_path):
     referee.play("Snails", 1, 30, 30)
     referee.play("Owls", 1, 30)
@@ -219,6 +236,19 @@ def test_what_an_earlier_release_left_in_the_browser_opens(referee, tmp_path):
     assert referee.meter()[1] == 295
 
 
+def test_a_stored_day_with_versions_opens(referee, colleague):
+    entries = json.loads(stored("life-day-versions-storage.json"))
+    referee.page.evaluate("(entries) => { Object.assign(localStorage, entries) }", entries)
+    referee.page.reload()
+    saved = FIXTURES / "v1" / "life-day-versions.json"
+    colleague.load(saved)
+    for standings in (referee.standings(), colleague.standings(), standings_of(saved)):
+        assert standings == [(1, False, "Owls", 300, 164), (2, False, "Snails", 100, 61.5)]
+    referee.open("Owls", 2)
+    referee.tap("#undo")
+    assert referee.meter() == ("0:50.0", 50)
+
+
 def test_an_earlier_releases_run_under_two_teams_is_warned_of_and_put_right(referee, tmp_path):
     referee.load(BEFORE_MOVE)
     assert "1 run added, 1 here already" in referee.load(AFTER_MOVE)
@@ -243,6 +273,9 @@ def test_random_days_end_alike_on_every_copy_and_in_life_score(referee, tmp_path
             path.write_text(text, encoding="utf-8")
         random.Random(seed).shuffle(paths)
         basis = "best" if seed % 4 < 2 else "sum"
+        if not any(standings[basis] for standings in day["standings"]):
+            assert "was discarded" in refusal("life", "score", *paths)
+            continue
         rows = result_of("life", "score", *paths, "--standings", basis)["standings"]
         ours = [
             [
