@@ -33,12 +33,18 @@ HENSEL = {  # the live neighbours, clockwise from the north
 
 
 def cells_of(text, mark="#"):
+    return set(_cells_of(text, mark))
+
+
+@lru_cache(maxsize=2**14)
+def _cells_of(text, mark):
     rows = text.split("/")
-    return {(r, c) for r, row in enumerate(rows) for c, each in enumerate(row) if each == mark}
+    return [(r, c) for r, row in enumerate(rows) for c, each in enumerate(row) if each == mark]
 
 
 def spell(cells, height, width):
-    return "/".join("".join(".#"[(r, c) in cells] for c in range(width)) for r in range(height))
+    rows = [[".#"[(r, c) in cells] for c in range(width)] for r in range(height)]
+    return "/".join(map("".join, rows))
 
 
 def step(cells, height, width, rule, edges="walls"):
@@ -103,9 +109,11 @@ def fits(
     life = [cells_of(text)]
     if not towers[0] <= len(life[0]) <= towers[1]:
         return False
+    if any({move(*at, *size) for at in life[0]} != life[0] for move in MOTIONS.get(symmetry, [])):
+        return False
     for _ in range(generations):
         life.append(step(life[-1], *size, rule, edges))
-        if not all(0 <= r < size[0] and 0 <= c < size[1] for r, c in life[-1]):
+        if not life[-1] <= _neighbours(*size, "walls").keys():
             return False
         if constant and len(life[-1]) != len(life[0]):
             return False
@@ -113,14 +121,11 @@ def fits(
         part_way = [amount * early / period for amount in drift(transform, shift)]
         if life[early] in (life[0], slid(life[0], part_way, size, edges)):
             return False
-    moves = [max(len(a - b), len(b - a)) for a, b in pairwise(life)]
+    moves = (max(len(a - b), len(b - a)) for a, b in pairwise(life))
     return (
-        (allow_still or 0 not in moves)
+        (allow_still or all(a != b for a, b in pairwise(life)))
         and (period is None or life[period] == returned(life[0], size, transform, shift, edges))
         and (max_moves is None or all(count <= max_moves for count in moves))
-        and all(
-            {move(*at, *size) for at in life[0]} == life[0] for move in MOTIONS.get(symmetry, [])
-        )
         and all(cells_of(pin) <= life[g] and not cells_of(pin, ".") & life[g] for g, pin in pins)
     )
 
@@ -204,15 +209,14 @@ def _shape(cells, size, edges):
     return frozenset(shape for shape in shapes if reach[shape] == min(reach.values()))
 
 
+@lru_cache(maxsize=2**12)
 def symmetry_class(text, edges="walls"):
     size = text.count("/") + 1, len(text.split("/")[0])
     if edges != "walls":
         return _sliding_class(cells_of(text), size, edges)
-    moves = MOTIONS["all" if size[0] == size[1] else "mirrors"]
-    found = {text}
-    for _ in range(3):
-        found |= {spell({m(*at, *size) for at in cells_of(t)}, *size) for t in found for m in moves}
-    return frozenset(found)
+    moves = TRANSFORMS if size[0] == size[1] else (None, "left-right", "top-bottom", "rot180")
+    cells = cells_of(text)
+    return frozenset(spell({TRANSFORMS[m](*at, *size) for at in cells}, *size) for m in moves)
 
 
 def _sliding_class(cells, size, edges):

@@ -1,4 +1,4 @@
-"""Taking a census: the one entry to the engines, the sampler and the checkpoint."""
+"""Taking a census: checking the options, running the search, and proving or explaining it."""
 
 from __future__ import annotations
 
@@ -103,36 +103,30 @@ def enumerate_boards(
 
 
 def take_census(job: Job, *, objects: bool, proof: Path | None, explain: bool = True) -> Census:
-    """Check a job, and run it. Unless it is to `explain`, a conflict names every requirement."""
-    _check(job, objects)
-    try:
-        if proof is None:
-            found, has_boards = _find(job, objects)
-        else:
-            from solver.plugins.life.census.sat.proof import ProofFolder
+    """Check a job, and run it.
 
-            job, folder = replace(job, engine=job.engine or SAT), ProofFolder(proof, job.search)
-            found, has_boards = _find(job, objects)
-            try:
-                _prove(job, found, folder, objects)
-            except Stopped:
-                job.note(
-                    "note: the search ended, but the time ran out before its proof was written"
-                )
-                boards = Boards(job.search.size, found.bits)
-                return Census(job.search, boards, complete=False, timed_out=True, objects=objects)
+    Without `explain`, no time goes into narrowing a conflict, so it names every requirement.
+    """
+    _check(job, objects)
+    folder = None
+    if proof is not None:
+        from solver.plugins.life.census.sat.proof import ProofFolder
+
+        job, folder = replace(job, engine=job.engine or SAT), ProofFolder(proof, job.search)
+    try:
+        found, has_boards = _find(job, objects)
         boards = Boards(job.search.size, found.bits[: job.limit])
         if len(boards) <= _EACH_SIMULATED:
             verify(boards.bits, job.search, job.workers)
-        is_impossible = found.complete and not has_boards
-        return Census(
-            job.search,
-            boards,
-            complete=found.complete and len(boards) == len(found.bits),
-            timed_out=not found.complete and len(boards) != job.limit,
-            conflict=_conflict(job, found, explain) if is_impossible else None,
-            objects=objects,
-        )
+        complete = found.complete and len(boards) == len(found.bits)
+        timed_out = not found.complete and len(boards) != job.limit
+        if folder and not complete:
+            job.note("note: no proof is written, since there may be more boards")
+        elif folder and not _prove(job, found.bits, folder, objects):
+            job.note("note: the search ended, but the time ran out before its proof was written")
+            complete, timed_out = False, True
+        conflict = _conflict(job, found, explain) if complete and not has_boards else None
+        return Census(job.search, boards, complete, timed_out, conflict, objects=objects)
     finally:
         job.stop.now()
 
@@ -176,20 +170,22 @@ def _conflict(job: Job, found: Found, explain: bool) -> Conflict:
     return Conflict(tuple(reversed(labels)), minimal=len(labels) == 1)
 
 
-def _prove(job: Job, found: Found, folder: ProofFolder, objects: bool) -> None:
-    """Write the proof of a whole answer, and check that it is of the same boards."""
-    search, bits = job.search, found.bits
-    if not found.complete or len(bits[: job.limit]) < len(bits):
-        job.note("note: no proof is written, since there may be more boards")
-        return
+def _prove(job: Job, bits: Bits, folder: ProofFolder, objects: bool) -> bool:
+    """Write the proof that these boards are all, and return whether there was time for it."""
+    search = job.search
     most = int(bits[0]).bit_count() if search.fewest and len(bits) else search.towers[1]
-    ruled_out = folder.write(most, job.stop, job.workers, job.progress)
+    try:
+        ruled_out = folder.write(most, job.stop, job.workers, job.progress)
+    except Stopped:
+        return False
     proven = arrays.as_bits(ruled_out, cell_count(search))
     if _names(bits, search, objects) != _names(proven, search, objects):
         raise SolverError("the proof is of other boards, so the search has a bug; please report it")
+    return True
 
 
 def _names(bits: Bits, search: Search, objects: bool) -> Set[object]:
+    """Name the objects or the classes among these boards."""
     if objects:
         from solver.plugins.life.census.objects import object_names
 

@@ -2,6 +2,8 @@
 
 # ruff: noqa: RUF009  (the defaults of `Search` are descriptors, which hold no shared value)
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial

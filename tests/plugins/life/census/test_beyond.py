@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -48,8 +49,9 @@ def random_isotropic_rule(rng, *, b0=False):
         ({"size": "4x4", "period": 1, "rule": "B2-a/S12"}, 372),
     ],
 )
-def test_each_known_count(settings, count):
-    census = enumerate_boards(life(**settings))
+@pytest.mark.parametrize("engine", [None, "sat"])
+def test_each_known_count(settings, count, engine):
+    census = enumerate_boards(life(**settings), engine=engine)
     assert (len(census.boards), census.complete) == (count, True)
 
 
@@ -109,15 +111,16 @@ def test_a_random_search_gives_what_filtering_gives(seed, monkeypatch):
         map(Board.parse, reference.boards(size, pins=drawn, **settings)),
         key=lambda board: (board.towers, board.bits),
     )
-    census = enumerate_boards(search, jobs=1)
+    by_sat = partial(enumerate_boards, search, engine="sat", jobs=1)
+    census = by_sat()
     assert (list(census.boards), census.complete) == (in_order, True)
-    assert list(enumerate_boards(search, limit=3, jobs=1).boards) == in_order[:3]
+    assert list(by_sat(limit=3).boards) == in_order[:3]
     firsts, seen = [], set()
     for board in in_order:
         if str(board) not in seen:
             firsts.append(board)
             seen |= reference.symmetry_class(str(board), search.edges)
-    assert list(enumerate_boards(search, unique=True, jobs=1).boards) == firsts
+    assert list(by_sat(unique=True).boards) == firsts
     if firsts:
         sample = enumerate_boards(search, unique=True, limit=2, seed=seed).boards
         assert len(sample) == len(firsts[:2])
@@ -211,6 +214,6 @@ def test_a_few_parents_of_a_large_picture(seed):
 
 def test_the_solver_for_large_formulas_finds_all_and_can_be_stopped(monkeypatch):
     monkeypatch.setattr(sampling, "_LARGE_FORMULA", 0)
-    census = enumerate_boards(life(size="5x5", period=1), limit=500)
+    census = enumerate_boards(life(size="5x5", period=1), engine="sat", limit=500)
     assert (len(census.boards), census.complete) == (416, True)
     assert enumerate_boards(ancestors(24, 4)[0], limit=1, timeout=1).timed_out

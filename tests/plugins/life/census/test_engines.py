@@ -1,4 +1,4 @@
-"""Both engines against the known censuses, against a plain reference, and against each other."""
+"""SAT and the sweep against the known censuses, a plain reference, and each other."""
 
 import random
 from collections import Counter
@@ -134,13 +134,14 @@ def test_the_engines_agree_on_larger_tables(seed):
     most = 3 if size[0] * size[1] > 20 else rng.randint(4, 7)
     rule = rng.choice([random_rule(rng), "B378/S235678", "B2/S", "B3/S23"])
     search = Search(size=size, rule=rule, towers=(rng.randint(0, 2), most), generations=3)
-    assert enumerate_boards(search).boards == enumerate_boards(search, engine="sweep").boards
+    by_sat, swept = (enumerate_boards(search, engine=each).boards for each in ("sat", "sweep"))
+    assert by_sat == swept
 
 
 @pytest.mark.parametrize("symmetry", ["rot90", "mirrors", "diagonals"])
 def test_the_engines_agree_on_symmetric_boards_of_a_full_word(symmetry):
     search = Search(size="8x8", towers="1-12", symmetry=symmetry)
-    boards = enumerate_boards(search).boards
+    boards = enumerate_boards(search, engine="sat").boards
     assert boards
     assert boards == enumerate_boards(search, engine="sweep").boards
 

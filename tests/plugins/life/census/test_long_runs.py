@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from solver import InputError, Search, enumerate_boards
+from solver import InputError, Pin, Search, enumerate_boards
 from solver.plugins.life.census import checkpoint, runner
 from tests.commands import FIXTURES, SOLVER, refusal, solver
 from tests.plugins.life.census.test_beyond import ancestors
@@ -179,6 +179,17 @@ def test_a_checkpoint_goes_on_in_the_cut_that_it_names(tmp_path):
             Search(size="4x4", rule="B3/S23", competition=False, edges="torus", period=1),
             "sat",
             53,
+        ),
+        (
+            "every-key",
+            Search(
+                **{"size": "4x4", "rule": "B3/S23", "competition": False, "edges": "plane"},
+                **{"period": 4, "exact_period": True, "shift": (1, 1), "towers": "1-16"},
+                **{"symmetry": "none", "max_moves": 2, "fewest": True},
+                pins=[Pin(generation=0, cells=".", at=(3, 3))],
+            ),
+            None,
+            4,
         ),
         ("sat-period", Search(size="4x5", period=2, towers="6-8"), "sat", 24),
         ("join", Search(size="7x7"), "sweep", 836_066),

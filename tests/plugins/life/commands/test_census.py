@@ -142,6 +142,11 @@ def test_a_search_file_with_every_newer_key_opens_whole():
     }
 
 
+def test_a_search_file_with_a_transform_opens_whole():
+    result = result_of("solve", FIXTURES / "v1" / "search-transform.toml")
+    assert (result["search"]["transform"], result["count"]) == ("top-bottom", 4)
+
+
 def test_the_records_of_a_torus_are_its_own_and_are_not_played_between_walls():
     search = 'kind="life"\nrule="B3/S23"\nsize="5x6"\nedges="torus"\ntowers=3\nperiod=2'
     written = {
