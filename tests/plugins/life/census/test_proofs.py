@@ -101,6 +101,12 @@ def test_a_folder_that_cannot_be_written_is_refused_before_the_search(tmp_path, 
         enumerate_boards(SEARCHES["a census"], proof=tmp_path)
 
 
+def test_so_is_a_proof_with_too_many_clauses(tmp_path, monkeypatch):
+    monkeypatch.setattr(enumeration, "find", lambda job: pytest.fail("it searched"))
+    with pytest.raises(InputError, match="clauses"):
+        enumerate_boards(Search(size="20x20", towers=3, generations=1000), proof=tmp_path)
+
+
 def test_the_proofs_of_two_searches_are_never_mixed(tmp_path):
     for _ in range(2):
         enumerate_boards(SEARCHES["no boards"], proof=tmp_path)

@@ -54,7 +54,7 @@ class Encoding(Formula):
         parts = list(requirements(search)) if parts is None else parts
         labels, cells = {part.label for part in parts}, cell_count(search)
         self._search, self._stop, self._torus = search, stop, search.edges == "torus"
-        _check_size(search, 0)
+        check_formula_size(search)
         known = {} if pins_as_clauses else _pinned_cells(search, labels)
         self.boards = [
             [
@@ -70,7 +70,7 @@ class Encoding(Formula):
         tight = constant and most > 0 and not (self._torus and min(search.size) < 3)
         counted = most + 1 if constant or most < self._open_cells() else fewest
         self._cap = most if tight else max(counted, len(BLOCK))
-        _check_size(search, self._cap if constant else self._cap // (search.generations + 1))
+        check_formula_size(search, self._cap if constant else self._cap // (search.generations + 1))
         self._counters = Counters(self, cap=self._cap, tight=tight)
         self._populations: dict[int, Count] = {}
         for generation in range(search.generations):
@@ -225,7 +225,7 @@ def _tiling(length: int) -> range:
     return range(0 if length % 3 == 1 else 1, length, 3)
 
 
-def _check_size(search: Search, counted: int) -> None:
+def check_formula_size(search: Search, counted: int = 0) -> None:
     """Refuse a formula that is too large, if so many towers are `counted` in each generation."""
     rule = (
         _CLAUSES_PER_CELL

@@ -13,7 +13,7 @@ from solver.core.stopping import Stop, Stopped
 from solver.core.terminal import Progress
 from solver.core.workers import on_threads
 from solver.plugins.life.census.cubes import CubeGroup
-from solver.plugins.life.census.sat.encoding import Encoding, pivot
+from solver.plugins.life.census.sat.encoding import Encoding, check_formula_size, pivot
 from solver.plugins.life.census.sat.engine import (
     FormulaPart,
     by_candidates,
@@ -33,6 +33,7 @@ class ProofFolder:
     def __init__(self, path: Path, search: Search) -> None:
         self._path, self._search = path, search
         self._title = f"search {json.dumps(search_keys(search))}"
+        check_formula_size(search)  # a proof has every generation, though a search may not
         with reporting(path):
             if path.exists() and not path.is_dir():
                 raise InputError("a proof needs a folder, and this is a file", file=str(path))
