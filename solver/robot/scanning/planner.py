@@ -7,7 +7,7 @@ often goes a little further, because that confirms the board, or leads nearer to
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 
 from solver.core.errors import SettingError
@@ -25,9 +25,10 @@ _LANE_SPACING_MM = 10  # between the distances from the grid that are tried
 
 # A board that is no candidate may look like one for a while. To price that risk, such a board is
 # taken to have a tower on each cell by chance, and a stop pays for the probability that it would
-# have passed every look so far. At this price, one in 10,000 is worth a second of driving.
+# have passed every look so far. Each candidate adds to the risk, so the price grows with their
+# number: by its square root, which leaves a short list both quicker and safer than a long one.
 _TOWER_PROBABILITY = 0.25
-_MISTAKE_S = 10_000
+_MISTAKE_S = 800  # for one candidate; for 646, one chance in 10,000 then costs two seconds
 
 _NEAR_BEST_S = 6  # a dearer stop cannot make that up by being nearer to the first tower
 
@@ -44,8 +45,8 @@ class ScanPlanner:
     """Plans the scans of one robot for one list of distinct candidates."""
 
     def __init__(self, profile: Profile, table: Table, candidates: Sequence[int]) -> None:
-        laps = _telling_laps(profile, table, candidates)
-        self._best = min(laps, key=lambda lap: sum(min(lap.prices(c).values()) for c in candidates))
+        laps = _distinguishing_laps(profile, table, candidates)
+        self._best = min(laps, key=lambda lap: lap.total_price(candidates))
 
     @property
     def end_poses(self) -> list[Pose]:
@@ -62,17 +63,16 @@ class ScanPlanner:
         """
         best, prices = self._best, self._best.prices(candidate)
 
-        def cheapest(stops: Iterable[Stop]) -> tuple[bool, float, float, Stop]:
-            rests = {stop: round_seconds(best.poses[stop]) for stop in stops}
-            return min(
-                (best.seconds[stop] + rest > limit_s, prices[stop] + rest, prices[stop], stop)
-                for stop, rest in rests.items()
-            )
+        @cache
+        def rank(stop: Stop) -> tuple[bool, float, float]:
+            rest = round_seconds(best.poses[stop])
+            return best.seconds[stop] + rest > limit_s, prices[stop] + rest, prices[stop]
 
+        # Timing the round is the slow part, so the dear stops are tried only if the others overrun.
         dearest = min(prices.values()) + _NEAR_BEST_S
-        overruns, *_, stop = cheapest(stop for stop in prices if prices[stop] <= dearest)
-        if overruns:
-            *_, stop = cheapest(prices)
+        stop = min((stop for stop in prices if prices[stop] <= dearest), key=rank)
+        if rank(stop)[0]:
+            stop = min(prices, key=rank)
         remaining = best.tree.remaining(candidate)
         remaining += [1] * (stop.looks - len(remaining))
         return Scan(best.lap, stop, tuple(remaining)), best.poses[stop]
@@ -83,20 +83,33 @@ class _PricedLap:
 
     def __init__(self, lap: Lap, profile: Profile, table: Table, candidates: Sequence[int]) -> None:
         self.lap, self.tree = lap, _tree(lap.looks, candidates)
+        self._mistake_s = _MISTAKE_S * math.sqrt(len(candidates))
         self.poses = stops_along(lap, profile, table)
         self.seconds = {stop: sum(map(profile.seconds, lap.steps_to(stop))) for stop in self.poses}
 
     def prices(self, candidate: int) -> dict[Stop, float]:
-        """Return the seconds, risk included, of each stop at which a candidate is identified."""
-        risks, needed = _coincidences(self.lap.looks, candidate), self.tree.depth(candidate)
+        """Return the seconds, risk included, of each stop at which a candidate is identified.
+
+        The scan must also have heard a tower, if it can, or a dead sensor would pass for the board.
+        """
+        looks = self.lap.looks
+        hears = (empty_cells(look.cells, candidate) < len(look.cells) for look in looks)
+        first_echo = next((number for number, heard in enumerate(hears, 1) if heard), len(looks))
+        risks, needed = _coincidences(looks, candidate), max(self.tree.depth(candidate), first_echo)
         return {
-            stop: seconds + _MISTAKE_S * risks[stop.looks - 1]
+            stop: seconds + self._mistake_s * risks[stop.looks - 1]
             for stop, seconds in self.seconds.items()
             if stop.looks >= needed
         }
 
+    def total_price(self, candidates: Iterable[int]) -> float:
+        """Return what all the scans cost, if each takes its cheapest stop."""
+        return sum(min(self.prices(candidate).values()) for candidate in candidates)
 
-def _telling_laps(profile: Profile, table: Table, candidates: Sequence[int]) -> list[_PricedLap]:
+
+def _distinguishing_laps(
+    profile: Profile, table: Table, candidates: Sequence[int]
+) -> list[_PricedLap]:
     """Return the laps of the best lane on which any lap tells all the candidates apart."""
     if (scanner := profile.scanner) is None:
         raise SettingError("scanner", "the robot needs this section in its profile, to scan")
@@ -110,8 +123,8 @@ def _telling_laps(profile: Profile, table: Table, candidates: Sequence[int]) -> 
                 continue
             built = LapBuilder(profile, table, views, lane_mm, avoided).laps()
             laps = [_PricedLap(lap, profile, table, candidates) for lap in built]
-            if telling := [lap for lap in laps if not lap.tree.indistinguishable()]:
-                return telling
+            if distinguishing := [lap for lap in laps if not lap.tree.indistinguishable()]:
+                return distinguishing
             confused = laps[0].tree.indistinguishable() if laps else confused
     if confused:
         raise IndistinguishableError(confused)
@@ -147,7 +160,8 @@ def _lanes(profile: Profile, scanner: Scanner, table: Table) -> Iterator[tuple[f
 
 
 def _tree(looks: Sequence[Look | Viewpoint], candidates: Iterable[int]) -> DecisionTree:
-    return DecisionTree({c: [empty_cells(look.cells, c) for look in looks] for c in candidates})
+    answers = {each: [empty_cells(look.cells, each) for look in looks] for each in candidates}
+    return DecisionTree(answers)
 
 
 def _coincidences(looks: Iterable[Look], candidate: int) -> list[float]:

@@ -91,7 +91,10 @@ class Look:
         return [(at, mm - cell) for at, mm in self.echoes if abs(at) < within and least < mm < most]
 
     def evidence_of_presence(self, echoes: int) -> float:
-        """Even the narrowest cone hears a tower for its whole width, but for some lost echoes."""
+        """Return the evidence that so many echoes in the window are from a tower.
+
+        Even the narrowest cone hears a tower for its whole width, but for some lost echoes.
+        """
         widths = echoes / self.readings * 2 * WINDOW / min(TOWER_WIDTH, WINDOW)
         return CLEAR * (widths / LEAST_WIDTHS - 1)
 
@@ -107,19 +110,20 @@ class Look:
         echoes = self.heard(1, WINDOW)
         if not echoes:
             return -CLEAR
+        # At the row's middle, the next row's tower is `excess` mm further than this row's.
         far, gap = self.near_range + PITCH, PITCH - TOWER_WIDTH / 2
         to_next_row = (far**2 + gap**2) ** 0.5
         excess, slope = to_next_row - far, gap / to_next_row
         count = len(echoes) / self.readings * MEASUREMENTS
-        # The tower is in the row ahead or behind. With one in each, the range peaks between them.
-        next_row = [
-            misfit([mm - excess + way * slope * at for at, mm in echoes], count) for way in (1, -1)
-        ]
-        for peak in (-WINDOW / 3, 0, WINDOW / 3):
-            next_row.append(
-                misfit([mm - excess + slope * abs(at - peak) for at, mm in echoes], count)
-            )
-        shape = min(next_row) - misfit([mm for _, mm in echoes], count)
+        this_row = misfit([mm for _, mm in echoes], count)
+        next_row = []
+        for way in (1, -1):  # a tower in the row ahead, or in the row behind
+            errors = [mm - excess + way * slope * at for at, mm in echoes]
+            next_row.append(misfit(errors, count))
+        for peak in (-WINDOW / 3, 0, WINDOW / 3):  # one in each, so the range peaks between them
+            errors = [mm - excess + slope * abs(at - peak) for at, mm in echoes]
+            next_row.append(misfit(errors, count))
+        shape = min(next_row) - this_row
         presence = self.evidence_of_presence(len(echoes))
         return min(shape, presence, shape + presence)  # it must have both
 
@@ -139,16 +143,19 @@ def correct_position(look: Look) -> bool:
     if not errors:
         return False
     estimate.predict(odometer())
-    error, angle = sorted(errors)[len(errors) // 2], estimate.heading()
-    across = {X: SCANNER_SIDE * sin(angle), Y: -SCANNER_SIDE * cos(angle), SCANNER_OFFSET: 1.0}
-    along = {X: look.direction * cos(angle), Y: look.direction * sin(angle)}
-    before = estimate.state[:]
-    estimate.update(error - before[SCANNER_OFFSET], across, ACROSS_DEVIATION**2)
+    angle, before = estimate.heading(), estimate.state[:]
 
-    # Whatever the cone, a near tower's face is heard as far before its middle as after it.
-    face = [at for at, mm in look.echoes if abs(mm - error) < LEVEL]
-    if look.tower == 0 and look.began < WINDOW / 4 - EXTENT:
+    # Its range tells how far the robot is from the grid.
+    median = sorted(errors)[len(errors) // 2]
+    across = {X: SCANNER_SIDE * sin(angle), Y: -SCANNER_SIDE * cos(angle), SCANNER_OFFSET: 1.0}
+    estimate.update(median - before[SCANNER_OFFSET], across, ACROSS_DEVIATION**2)
+
+    # Whatever the cone, a near tower's face is heard as far before its middle as after it. That
+    # tells how far along the lane the robot is, unless the straight began too near to hear it all.
+    if look.tower == 0 and look.began < -0.85 * EXTENT:
+        face = [at for at, mm in look.echoes if abs(mm - median) < LEVEL]
         ahead = SPEED * ECHO_LATENCY - (face[0] + face[-1]) / 2
-        ahead -= sum(along[axis] * (estimate.state[axis] - before[axis]) for axis in (X, Y))
-        estimate.update(ahead, along, ALONG_DEVIATION**2, True)
+        along = {X: look.direction * cos(angle), Y: look.direction * sin(angle)}
+        already_moved = sum([along[i] * (estimate.state[i] - before[i]) for i in along])
+        estimate.update(ahead - already_moved, along, ALONG_DEVIATION**2, gated=True)
     return True

@@ -22,7 +22,7 @@ LAP: tuple[tuple[float, float], ...] = ((90, 0), (0, 990))
 LOOKS: tuple[tuple[int, int, int], ...] = ((1, 0, 1), (1, 5, 6))
 # The places to leave the lap: a step, the mm along it, and how many looks come before.
 STOPS: tuple[tuple[int, float, int], ...] = ((1, 330, 2),)
-BOARD_STOPS = b"####"  # two digits for each board: which of those is its own
+BOARD_STOPS = b"####"  # for each board, two digits: the index of its stop
 BOARD_CELLS = b"$####%####"  # for each board, a digit whose bits are cells 0 to 5, and so on
 BOARD_NUMBERS: tuple[int, ...] = (1, 2)  # what to show for a board that the display cannot draw
 
@@ -37,7 +37,10 @@ def has_tower(board: int, cell: int) -> int:
 
 
 class Evidence:
-    """What speaks against each answer to each look, and in all against each board."""
+    """The log odds against each answer to each look, and their total against each board.
+
+    The answers are a tower on the near cell, one on the far cell, and neither.
+    """
 
     def __init__(self) -> None:
         self.by_look = [[0, 0, 0] for _ in LOOKS]
@@ -95,8 +98,8 @@ class Pass:
         ]
         if onwards:
             self.looks.reverse()
-        self.weighed = False  # whether the look in hand has been
-        self.odometer: float | None = None  # when the straight began
+        self.weighed = False  # whether the look in hand is in the evidence yet
+        self.odometer: float | None = None  # its reading when the straight began
 
     def drive(self) -> None:
         straight_watching(self.end - self.start, self.on_tick)
@@ -105,7 +108,7 @@ class Pass:
             self.evidence.add(self.looks[-1][0], self.looks[-1][1].weigh())
 
     def on_tick(self) -> float | None:
-        """Return the length of the straight, whenever the rest of it should be worked out anew."""
+        """Take a reading. Return the straight's length if the robot should aim for its end anew."""
         if self.odometer is None:
             self.odometer = odometer()
         if not self.looks:
@@ -137,6 +140,7 @@ class Pass:
         return self.end - self.start
 
     def here(self) -> float:
+        """Return the mm along the step that the robot has reached."""
         return self.start + odometer() - (self.odometer or 0)
 
 
@@ -175,10 +179,10 @@ def find_board() -> int:
     for onwards in (True, False):
         for step in straights if onwards else reversed(straights):
             if evidence.found is None:
-                a_pass = Pass(step, onwards, evidence)
-                place.go_to(step, a_pass.start)
-                a_pass.drive()
-                place.mm = a_pass.end
+                this_pass = Pass(step, onwards, evidence)
+                place.go_to(step, this_pass.start)
+                this_pass.drive()
+                place.mm = this_pass.end
     board = evidence.found
     if board is None:
         if min(evidence.by_board) < RULED_OUT:
