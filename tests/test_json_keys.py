@@ -13,6 +13,7 @@ from tests.test_surface import commands
 
 BLINKER = "...../...../.###./...../....."
 DYING = "#..../...../...../...../....."
+SCANNED = [BLINKER, "...../..#../..#../..#../.....", "--robot", "recommended"]
 STORED = FIXTURES / "v1"
 
 CASES = {
@@ -36,9 +37,11 @@ CASES = {
     "life check": [BLINKER],
     "life plan": [BLINKER],
     "life plan a refusal": [DYING],
+    "life plan a scan": [*SCANNED, "--scan"],
     "life replay": [STORED / "life-plan.json"],
     "life replay a fault": ["-"],
     "life rehearse": [BLINKER, "--runs", "4", "--seed", "1"],
+    "life rehearse a scan": [*SCANNED, "--scan", "--runs", "2", "--errors", "none"],
     "life draw": ["1", "--seed", "1", "--towers", "3"],
     "life draw a refusal": ["99", "--seed", "1", "--towers", "3"],
     "life score": [STORED / "life-run.toml"],
