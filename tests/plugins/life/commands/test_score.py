@@ -157,6 +157,14 @@ def test_any_ranking_can_be_scored_again(tmp_path, name):
     assert "these are standings" in refusal("life", "score", tmp_path / name)
 
 
+@pytest.mark.parametrize("name", ["ranking.csv", "ranking.json"])
+def test_a_ranking_with_more_towers_than_the_start_is_scored_again(tmp_path, name):
+    run = {"team": "Owls", "board": "...../.##../.#.../...../.....", "observed": ["ok"]}
+    day = json.dumps({"kind": "life-day", "runs": [run]})  # its three towers become four
+    solver("life", "score", "-", "-o", tmp_path / name, stdin=day)
+    assert result_of("life", "score", tmp_path / name)["score"] == 20
+
+
 def test_a_disqualification_is_in_the_json():
     sheet = f"team,round,board,time,correct\nOwls,1,{BOARD},DSQ,10 10\n"
     assert result_of("life", "score", "-", stdin=sheet)["disqualified"] is True

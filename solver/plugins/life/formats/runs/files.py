@@ -72,7 +72,8 @@ def _ranked_run(line: Source, file: str, context: RunContext) -> Run:
     for code, reason in FORFEITS.items():
         if isinstance(result.get("voided"), list) and reason in result["voided"]:
             record["seconds"] = code
-    return run_from(Fields(record, line, RUN_KEYS), context, file=file, place=line.name)
+    fields = Fields(record, line, RUN_KEYS)
+    return run_from(fields, context, file=file, place=line.name, allow_surplus=True)
 
 
 def _with_times_quoted(source: Source) -> Source:

@@ -55,12 +55,14 @@ class RunContext:
 def run_from(
     fields: Fields, context: RunContext, *, file: str, place: str, allow_surplus: bool = False
 ) -> Run:
-    """Read and check a run. A board with a tower too many is refused, unless `allow_surplus`."""
+    """Read and check a run. More towers than it began with are refused, unless `allow_surplus`."""
     board, board_number = fields.get("board", partial(_start, draw=context.draw))
     check = check_board(board, regulations=_regulations(fields, board, context, place))
     expected, round_s = check.generations, check.regulations.round_s
     code = _code(fields)
-    observed, counts = _boards_or_counts(fields, expected, required=code not in FORFEITS)
+    observed, counts = _boards_or_counts(
+        fields, expected, required=code not in FORFEITS, allow_surplus=allow_surplus
+    )
     warnings = list(_board_warnings(check, context.draw))
     if surplus := surplus_towers(board, observed):
         if not allow_surplus:
@@ -144,13 +146,15 @@ def _round(value: object) -> int:
 
 
 def _boards_or_counts(
-    fields: Fields, expected: Sequence[Board], *, required: bool
+    fields: Fields, expected: Sequence[Board], *, required: bool, allow_surplus: bool
 ) -> tuple[tuple[Board, ...], tuple[int, ...] | None]:
     """Return the observed boards and None, or else no boards and the counts of correct towers."""
     if "correct" in fields and "observed" in fields:
         raise fields.error("correct", "give it or `observed`, not both")
     if "correct" in fields:
-        return (), fields.get("correct", partial(_counts, expected=expected))
+        return (), fields.get(
+            "correct", partial(_counts, expected=expected, allow_surplus=allow_surplus)
+        )
     if "observed" in fields or required:
         return fields.get("observed", partial(_observed, expected=expected)), None
     return (), None
@@ -166,11 +170,12 @@ def _observed(value: object, expected: Sequence[Board]) -> tuple[Board, ...]:
     return tuple(boards)
 
 
-def _counts(value: object, expected: Sequence[Board]) -> tuple[int, ...]:
+def _counts(value: object, expected: Sequence[Board], allow_surplus: bool) -> tuple[int, ...]:
     check_length(len(as_list(value)), len(expected) - 1, "counts")
     counts = []
     for generation, written in enumerate(as_list(value), 1):
-        most = min(expected[0].towers, expected[generation].towers)
+        wanted = expected[generation].towers
+        most = wanted if allow_surplus else min(wanted, expected[0].towers)
         with prefixing(f"generation {generation}: "):
             counts.append(count := most if _is_ok(written) else as_integer(written))
             if not 0 <= count <= most:

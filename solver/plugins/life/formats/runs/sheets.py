@@ -121,10 +121,17 @@ def _is_unplayed(cells: Mapping[str, str]) -> bool:
     )
 
 
-def _run(cells: Mapping[str, str], file: str, place: str, context: RunContext) -> Run:
+def _run(
+    cells: Mapping[str, str],
+    file: str,
+    place: str,
+    context: RunContext,
+    *,
+    allow_surplus: bool = False,
+) -> Run:
     with error_location(place):
         fields = Fields(_record(cells), text_source(place, ""), (*RUN_KEYS, "score"))
-    run = run_from(fields, context, file=file, place=place)
+    run = run_from(fields, context, file=file, place=place, allow_surplus=allow_surplus)
     if "score" in fields and fields.get("score", as_integer) != run.score.total:
         warn(f"its score is {run.score.total}, not the {cells['score']} written", file=place)
     return run
@@ -133,9 +140,9 @@ def _run(cells: Mapping[str, str], file: str, place: str, context: RunContext) -
 def _ranked_run(cells: Mapping[str, str], file: str, place: str, context: RunContext) -> Run:
     """Read a row of a ranking that we wrote, where a number such as 9.5 is certainly seconds."""
     time = cells.get("seconds", "")
-    if not re.fullmatch(r"\d+(?:[.,]\d+)?", time):
-        return _run(cells, file, place, context)
-    run = _run({**cells, "seconds": f"{time} s"}, file, place, context)
+    if re.fullmatch(r"\d+(?:[.,]\d+)?", time):
+        cells = {**cells, "seconds": f"{time} s"}
+    run = _run(cells, file, place, context, allow_surplus=True)  # as a saved day may have it
     if may_be_minutes(time, run.regulations.round_s):  # in case someone has typed it in since
         warn(f"its time is taken for {time} seconds, as in every ranking", file=place)
     return run
