@@ -12,7 +12,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -41,11 +41,12 @@ def inlined(helper: Helper) -> Helper:
 
 
 def is_compiled(function: Loop, signature: Signature) -> bool:
+    """Tell whether `load` would find the code in the cache, and so be quick."""
     return _read_cache(_cache_name(function, signature)) is not None
 
 
 def load(function: Loop, signature: Signature) -> Loop:
-    """The compiled function. It takes contiguous arrays for pointers, and releases the GIL."""
+    """Return the function compiled. It takes arrays for pointers, and releases the GIL."""
     with _loading:
         return _loaded(function, signature)
 
@@ -84,7 +85,7 @@ def _compile(function: Loop, signature: Signature) -> Any:
         raise SolverError("this job needs Numba's compiler; unset NUMBA_DISABLE_JIT")
     for helper in _helpers:
         _register(helper)
-    with _keeping_interrupts():
+    with _InterruptKeeper():
         return numba.cfunc(numba.void(*arguments), error_model="numpy")(function)
 
 
@@ -95,29 +96,27 @@ def _register(helper: Callable[..., Any]) -> None:
     register_jitable(forceinline=True, error_model="numpy", no_cfunc_wrapper=True)(helper)
 
 
-@contextmanager
-def _keeping_interrupts() -> Iterator[None]:
+class _InterruptKeeper:
     """LLVM calls back into Python, and a Ctrl-C that lands there would be printed and lost."""
-    usual, interrupted = sys.unraisablehook, False
 
-    def hook(unraisable: Any) -> None:
-        nonlocal interrupted
-        if unraisable.exc_type is KeyboardInterrupt:
-            interrupted = True
-        else:
-            usual(unraisable)
+    def __enter__(self) -> None:
+        self._usual_hook, self._interrupted = sys.unraisablehook, False
+        sys.unraisablehook = self._hook
 
-    sys.unraisablehook = hook
-    try:
-        yield
-    finally:
-        sys.unraisablehook = usual
-        if interrupted:  # it may also have broken the compilation
+    def __exit__(self, *_: object) -> None:
+        sys.unraisablehook = self._usual_hook
+        if self._interrupted:  # it may also have broken the compilation
             raise KeyboardInterrupt
+
+    def _hook(self, unraisable: Any) -> None:
+        if unraisable.exc_type is KeyboardInterrupt:
+            self._interrupted = True
+        else:
+            self._usual_hook(unraisable)
 
 
 def _object_code(compiled: Any) -> bytes | None:
-    """The function alone, or None if it cannot run without Numba's runtime."""
+    """Return the function alone, or None if it cannot run without Numba's runtime."""
     llvm, machine = _llvm(), _machine()
     # Once the body is inlined into Numba's wrapper, the wrapper's error handling is dead code.
     module = llvm.parse_assembly(compiled.inspect_llvm().replace("noinline", "alwaysinline"))
@@ -135,6 +134,7 @@ def _object_code(compiled: Any) -> bytes | None:
 
 
 def _link(code: bytes) -> int:
+    """Load object code into this process, and return the function's address."""
     llvm = _llvm()
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
@@ -167,7 +167,7 @@ def _machine() -> Any:
 
 
 def _cache_name(function: Loop, signature: Signature) -> str:
-    """A name that changes with the source, the types, the processor and the compiler."""
+    """Return a name that changes with the source, the types, the processor and the compiler."""
     digest = hashlib.sha256(repr((signature, _host(), _llvm().llvm_version_info)).encode())
     for file in sorted({*_source_files(function), __file__}):
         digest.update(Path(file).read_bytes())
@@ -175,7 +175,7 @@ def _cache_name(function: Loop, signature: Signature) -> str:
 
 
 def _source_files(function: Callable[..., Any]) -> Iterator[str]:
-    """A function's file, and those of the helpers that it calls."""
+    """Yield a function's file, and those of the helpers that it calls."""
     yield function.__code__.co_filename
     for name in function.__code__.co_names:
         for helper in _helpers:
@@ -190,7 +190,7 @@ def _cache_folders() -> list[Path]:
 
 
 def _read_cache(name: str) -> bytes | None:
-    """The cached code. It follows its own digest, because running a torn file would crash."""
+    """Return the cached code, if the digest before it matches: running a torn file would crash."""
     for folder in _cache_folders():
         with suppress(OSError):
             stored = (folder / name).read_bytes()

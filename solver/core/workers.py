@@ -24,7 +24,7 @@ _LOST = "the scheduler was lost"
 
 
 def worker_count(jobs: int | None = None) -> int:
-    """The number asked for, or else one for each core that this process may run on."""
+    """Return the number asked for, or else one for each core that this process may run on."""
     if jobs is None:
         if hasattr(os, "sched_getaffinity"):
             return len(os.sched_getaffinity(0))
@@ -38,7 +38,7 @@ def worker_count(jobs: int | None = None) -> int:
 def on_threads(
     task: Callable[[int], R], numbers: Iterable[int], workers: int, stop: Stop
 ) -> Generator[tuple[int, R], None, None]:
-    """Each task's number and result, as they finish. Tasks start in order."""
+    """Yield each task's number and result as it finishes. Tasks start in order, until `stop`."""
     finished: SimpleQueue[tuple[int, R] | BaseException | None] = SimpleQueue()
     waiting, lock, closed = iter(numbers), threading.Lock(), threading.Event()
 
@@ -82,17 +82,17 @@ def on_cluster(
     stop: Stop,
     note: Callable[[str], None],
 ) -> Generator[tuple[int, R], None, None]:
-    """As `on_threads`. Dask places the tasks, and runs those of a lost worker again."""
+    """Do as `on_threads` does, on a cluster. Dask runs the tasks of a lost worker again."""
     waiting = iter(numbers)
     running: dict[Any, int] = {}
     finished: SimpleQueue[Any] = SimpleQueue()
-    with _blaming_cluster(address), _connect(address) as client:
+    with _cluster_errors(address), _connect(address) as client:
         threads = sum(client.nthreads().values())
         if not threads:
             note(f"note: waiting for a worker to join {address}")
-        window = max(64, 4 * threads)
+        most_queued = max(64, 4 * threads)
         while stop.overdue < _GRACE_SECONDS:
-            for number in islice(waiting, window - len(running) if stop.overdue < 0 else 0):
+            for number in islice(waiting, most_queued - len(running) if stop.overdue < 0 else 0):
                 future = client.submit(task, number, pure=False)
                 running[future] = number
                 future.add_done_callback(finished.put)
@@ -124,7 +124,8 @@ def _connect(address: str) -> Any:
 
 
 @contextmanager
-def _blaming_cluster(address: str) -> Iterator[None]:
+def _cluster_errors(address: str) -> Iterator[None]:
+    """Turn any failure of Dask's into a message that names the cluster."""
     from concurrent.futures import CancelledError
 
     try:

@@ -1,10 +1,10 @@
-"""A baseline: a search file as one formula, given to Kissat or CaDiCaL as it comes.
+"""A baseline: a search file as one formula, given to Kissat with its default settings.
 
-Run as `python -m tests.benchmarks.plain_search SOLVER FILE one|all SECONDS`. A `.toml` file gets
-the textbook encoding of B3/S23, written here; a `.cnf` file is taken as it is.
+Run as `python -m tests.benchmarks.plain_search FILE`. It prints a board's cells in one line, or
+nothing if there is none. A `.toml` file gets the textbook encoding of B3/S23, written here; a
+`.cnf` file is taken as it is.
 """
 
-import resource
 import sys
 import tomllib
 from itertools import combinations, product
@@ -16,13 +16,12 @@ TRUE = 1
 
 
 def textbook(search):
-    """The clauses and the start's cells. Only pins, the plane and period 1 are understood."""
+    """The clauses and the start's cells. Only pins on a square with walls are understood."""
     side = int(search["size"].split("x")[0])
     pinned = {pin["generation"]: pin["cells"].split("/") for pin in search.get("pin", [])}
-    margin, clauses = search.get("edges") == "plane", [[TRUE]]
+    clauses = [[TRUE]]
 
     def cell(generation, r, c):
-        generation *= "period" not in search
         if not (0 <= r < side and 0 <= c < side):
             return -TRUE
         mark = pinned[generation][r][c] if generation in pinned else "?"
@@ -32,8 +31,7 @@ def textbook(search):
         if TRUE not in literals:
             clauses.append([each for each in literals if each != -TRUE] or [-TRUE])
 
-    span = range(-margin, side + margin)
-    for g, r, c in product(range(max(pinned, default=1)), span, span):
+    for g, r, c in product(range(max(pinned)), range(side), range(side)):
         now, then = cell(g, r, c), cell(g + 1, r, c)
         around = [cell(g, r + i, c + j) for i, j in product((-1, 0, 1), repeat=2) if i or j]
         if then != -TRUE:
@@ -57,18 +55,13 @@ def from_dimacs(text):
     return clauses, list(map(int, shown))
 
 
-def main(name, file, wanted, seconds):
-    resource.setrlimit(resource.RLIMIT_CPU, (int(seconds), int(seconds)))
+def main(file):
     text = Path(file).read_text(encoding="utf-8")
     clauses, start = from_dimacs(text) if file.endswith(".cnf") else textbook(tomllib.loads(text))
-    solver, side = getattr(solvers, name)(bootstrap_with=clauses), round(len(start) ** 0.5)
-    while solver.solve():
+    solver = solvers.Kissat404(bootstrap_with=clauses)
+    if solver.solve():
         true = set(solver.get_model())
-        marks = "".join(".#"[cell in true] for cell in start)
-        print("/".join(marks[at : at + side] for at in range(0, len(marks), side)))
-        if wanted == "one":
-            break
-        solver.add_clause([-cell if cell in true else cell for cell in start])
+        print("".join(".#"[cell in true] for cell in start))
 
 
 if __name__ == "__main__":

@@ -1,122 +1,137 @@
-"""Questions beyond the competition, beside one formula in Kissat and CaDiCaL; and proofs."""
+"""A search's own choice of engine, raced against each engine alone and against Kissat."""
 
 import json
-import math
-import random
 import shutil
 import sys
 import tempfile
-from itertools import product
+import time
 from pathlib import Path
+from textwrap import wrap
 from typing import NamedTuple
 
+from solver import Search
+from solver.core.stopping import Stop
+from solver.plugins.life.census.backtrack.tree import Tree
+from solver.plugins.life.census.engines import ENGINES, obstacle
+from solver.plugins.life.census.pins import Pin
 from tests.benchmarks.harness import measure, record, table
+from tests.benchmarks.search_questions import ADDED_AFTERWARDS, SPECIALISTS, USED_IN_TUNING
 from tests.commands import SOLVER
-from tests.plugins.life import reference
 
-PATIENCE = 2  # a baseline is stopped at this many times our CPU time
-SOLVERS = {"Kissat": "Kissat404", "CaDiCaL": "Cadical195"}
-
-# The 10×10 orphan of Heule, Hartman, Kwekkeboom and Noels: no surroundings give it a parent.
-ORPHAN = (
-    ".#.###.#../..#.#.#..#/#.###..##./.#.#####.#/#..#..####/"
-    "####..#..#/#.#####.#./.##..###.#/#..#.#.#../..#.###.#."
-)
+LEAST_PATIENCE, PATIENCE = 2, 1.5  # a rival is stopped after these seconds, or this many times ours
+OUR_PATIENCE = 20  # seconds
+KISSATS = {"Kissat, our clauses": "search.cnf", "Kissat, textbook": "search.toml"}
+RIVALS = [*ENGINES, *KISSATS]
 
 
-class Question(NamedTuple):
-    name: str
-    side: int
-    keys: str
-    count: int
-    back: int = 0
-    """For a question with a picture, how many generations before it the board is."""
-    picture: str = ""
+class Time(NamedTuple):
+    wall: float
+    stopped: bool
 
-    @property
-    def wants_one(self):
-        return self.count <= 1
-
-    def text(self):
-        head = f'kind = "life"\ncompetition = false\nrule = "B3/S23"\n{self.keys}\n'
-        pin = f'[[pin]]\ngeneration = {self.back}\ncells = "{self.picture}"\n' if self.back else ""
-        return f'size = "{self.side}x{self.side}"\n{head}{pin}'
-
-    def check(self, boards):
-        assert len(set(boards)) == self.count
-        if self.count == 1:
-            assert after(reference.cells_of(boards[0]), self.side, self.back) == self.picture
+    def __str__(self):
+        return f"{'stopped at ' * self.stopped}{self.wall:.1f}"
 
 
-def after(cells, side, generations):
-    for _ in range(generations):
-        cells = reference.step(cells, side, side, "B3/S23")
-    return reference.spell(cells, side, side)
+def as_search(question):
+    pins = [Pin(generation=number, cells=cells) for number, cells in question.pins]
+    keys = {"competition": False, "rule": "B3/S23"} | question.keys
+    return Search(size=question.size, pins=pins, **keys)
 
 
-def ancestor(name, side, back, seed):
-    """The picture is generation 4 of a soup, so that it has ancestors."""
-    rng = random.Random(seed)
-    soup = {cell for cell in product(range(side), repeat=2) if rng.random() < 0.4}
-    return Question(name, side, "", 1, back, after(soup, side, 4))
+def timed(command, seconds):
+    run = measure(["timeout", f"{seconds:.1f}", *command])
+    assert run.code in (0, 1, 124), command
+    return Time(run.wall, run.code == 124), run.stdout
 
 
-def questions():
-    framed = "/".join(["?" * 12, *(f"?{row}?" for row in ORPHAN.split("/")), "?" * 12])
-    yield Question("A Garden of Eden, 10×10", 12, "", 0, 1, framed)
-    for side, count in ((6, 3928), (7, 127_425)):  # OEIS A136278
-        yield Question(
-            f"All still lifes, {side}×{side}", side, 'edges = "plane"\nperiod = 1', count
+def ours(question, folder, seconds, *options):
+    """The time and the boards of one of our commands. If it was stopped, there are no boards."""
+    limit = [] if question.listing else ["--limit", 1]
+    taken, output = timed(
+        [*SOLVER, "solve", folder / "search.toml", "--json", *limit, *options], seconds
+    )
+    return taken, None if taken.stopped else json.loads(output)["result"]["boards"]
+
+
+def kissat(question, file, seconds):
+    taken, output = timed([sys.executable, "-m", "tests.benchmarks.plain_search", file], seconds)
+    boards = ["/".join(wrap(line, question.size[1])) for line in output.decode().split()]
+    return taken, None if taken.stopped else boards
+
+
+def raced(question, folder):
+    """The times of the default and of each rival that fits. All that finish must agree."""
+    (folder / "search.toml").write_text(question.text(), encoding="utf-8")
+    results = {"default": ours(question, folder, OUR_PATIENCE)}
+    seconds = min(OUR_PATIENCE, max(LEAST_PATIENCE, PATIENCE * results["default"][0].wall))
+    for engine in ENGINES:
+        if not obstacle(as_search(question), engine):
+            results[engine] = ours(question, folder, seconds, "--engine", engine)
+    if not question.listing:  # Kissat cannot enumerate
+        clauses = measure([*SOLVER, "solve", folder / "search.toml", "--dimacs"]).stdout
+        (folder / "search.cnf").write_bytes(clauses)
+        for name, file in list(KISSATS.items())[: 1 if question.keys else 2]:
+            results[name] = kissat(question, folder / file, seconds)
+    answers = [boards for _, boards in results.values() if boards is not None]
+    for boards in answers:
+        question.check(boards)
+        assert boards == answers[0] if question.listing else len(boards) == len(answers[0])
+    return {name: taken for name, (taken, _) in results.items()}, answers
+
+
+def race_table(races):
+    rows = []
+    for name, (times, answers) in races.items():
+        best = min(times[rival].wall for rival in RIVALS if rival in times)
+        within = not times["default"].stopped and times["default"].wall <= 3 * best + 1
+        found = f"{len(answers[0]):,}" if answers else "unknown"
+        figures = (times.get(rival, "–") for rival in ["default", *RIVALS])
+        rows.append([name, found, *figures, "yes" if within else "NO"])
+    engines = (f"`{engine}`" for engine in ENGINES)
+    return table(["Question", "Boards", "Default", *engines, *KISSATS, "Within 3× + 1 s"], rows)
+
+
+def against_kissat(races, kind):
+    """A sentence with the whole range, in which a stopped Kissat counts only as a lower bound."""
+    ratios = {}
+    for name, (times, _) in races.items():
+        if (kissats := [times[each] for each in KISSATS if each in times]) and kind(times):
+            best = min(kissats)
+            ratios[name] = Time(best.wall / times["default"].wall, best.stopped)
+    ended = sorted(ratio.wall for ratio in ratios.values() if not ratio.stopped)
+    stopped = sorted(ratio.wall for ratio in ratios.values() if ratio.stopped)
+    sentence = f"Kissat finished {len(ended)} of {len(ratios)}"
+    if ended:
+        sentence += f", with the same verdicts, in {ended[0]:.1f} to {ended[-1]:.1f} times our time"
+    if stopped:
+        sentence += (
+            f"; it was stopped on the others, at {stopped[0]:.1f} to {stopped[-1]:.1f} times"
         )
-    for seed in (1, 2):
-        yield ancestor(f"Two generations back, 20×20, soup {seed}", 20, 2, seed)
-    yield ancestor("A parent, 50×50", 50, 1, 1)
-    yield ancestor("A parent, 64×64", 64, 1, 1)
+    wins = [name for name, ratio in ratios.items() if ratio.wall < 1 and not ratio.stopped]
+    return f"{sentence}. It was quicker on: {'; '.join(wins) or 'none'}."
 
 
-def ours(file, *options):
-    run = measure([*SOLVER, "solve", file, "--json", *options])
-    return run, json.loads(run.stdout)["result"]["boards"]
+def loop_seconds(question):
+    """The CPU time of the whole search's tree on one thread, to a first board or to its end."""
+    tree = Tree(as_search(question), Stop())
+    started = time.process_time()
+    while not tree.finished and not len(tree.run_round(Stop(), 1)):
+        if time.process_time() - started > 4:
+            return "over 4"
+    return f"{time.process_time() - started:.3f}"
 
 
-def baseline(solver, file, question, our_run, our_boards):
-    if solver == "Kissat" and not question.wants_one:
-        return "–"
-    seconds, wanted = max(2, math.ceil(PATIENCE * our_run.cpu)), ("all", "one")[question.wants_one]
-    program = [sys.executable, "-m", "tests.benchmarks.plain_search"]
-    run = measure([*program, SOLVERS[solver], file, wanted, seconds])
-    assert run.code <= 0, f"{solver} failed"
-    if run.code < 0:
-        return f"over {seconds}"
-    question.check(boards := run.stdout.decode().split())
-    assert question.wants_one or set(boards) == set(our_boards)
-    return f"{run.cpu:.1f}"
+def specialists_table(races, census):
+    loop_seconds(SPECIALISTS[1][0])  # this loads the machine code
+    rows = []
+    for question, theirs in SPECIALISTS:
+        share = races[question.name][0]["default"].wall / census.wall
+        rows.append([question.name, f"{share:.0%}", loop_seconds(question), theirs])
+    return table(["Question", "Command against the census", "Our loop", "rlifesrc"], rows)
 
 
-def compared(question, folder):
-    file, clauses = folder / "search.toml", folder / "search.cnf"
-    file.write_text(question.text(), encoding="utf-8")
-    clauses.write_bytes(measure([*SOLVER, "solve", file, "--dimacs"]).stdout)
-    run, boards = ours(file, *(["--limit", 1] if question.count == 1 else []))
-    question.check(boards)
-    others = [
-        baseline(name, each, question, run, boards) for each in (file, clauses) for name in SOLVERS
-    ]
-    return [question.name, f"{run.wall:.1f}", f"{run.megabytes:.0f}", f"{run.cpu:.1f}", *others]
-
-
-def period_three(folder):
-    file = folder / "three.toml"
-    keys = 'competition = false\nrule = "B3/S23"\nedges = "plane"\nperiod = 3\nexact_period = true'
-    file.write_text(f'kind = "life"\nsize = "6x7"\n{keys}', encoding="utf-8")
-    run, boards = ours(file)
-    assert (boards, run.code) == ([], 1)
-    return f"That no oscillator of period 3 fits 6×7 on the plane takes {run.wall:.1f} s to show."
-
-
-def proof(folder):
-    command = [*SOLVER, "life", "enumerate", "--count"]
-    plain, proven = measure(command), measure([*command, "--proof", folder])
+def proof(folder, plain):
+    proven = measure([*SOLVER, "life", "enumerate", "--count", "--proof", folder])
     assert plain.stdout == proven.stdout == b"646\n"
     megabytes = sum(file.stat().st_size for file in folder.iterdir()) / 2**20
     report = (
@@ -133,21 +148,42 @@ def proof(folder):
 def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        rows = [compared(question, folder) for question in questions()]
-        noes = [period_three(folder), proof(folder / "proof")]
-    others = [
-        f"{solver}, {clauses}" for clauses in ("textbook", "our clauses") for solver in SOLVERS
-    ]
+        # Warm commands are timed, so the compiled loops go into the cache first.
+        for engine in ("backtrack", "sweep"):
+            keys = 'kind = "life"\nsize = "5x5"\nperiod = 2'
+            (folder / "warm.toml").write_text(keys, encoding="utf-8")
+            measure([*SOLVER, "solve", folder / "warm.toml", "--engine", engine])
+        tuned, added = (
+            {question.name: raced(question, folder) for question in questions}
+            for questions in (USED_IN_TUNING, ADDED_AFTERWARDS)
+        )
+        census = measure([*SOLVER, "life", "enumerate", "--count"])
+        proven = proof(folder / "proof", census)
     record(
         "searches",
         "Searches beyond the competition",
-        "Whole commands under B3/S23, one run each; every answer is checked. A baseline gives one "
-        "formula to a solver with its default settings: the textbook's clauses, or those of "
-        f"`--dimacs`, ready written. It is stopped at {PATIENCE} times our CPU time, and its "
-        "figure is in CPU seconds. Kissat cannot enumerate. Finding one board is partly luck.",
-        table(["Question", "Wall seconds", "MB", "CPU seconds", *others], rows),
+        "The figures are the wall seconds of warm commands, one run each. The rule is B3/S23 and "
+        "the table is on the plane, unless said; ancestors are sought between walls. A question "
+        "asks for one board unless it says all. Our commands may use every core. Kissat 4.0.4 uses "
+        "one, with its default settings, and is given the clauses of `--dimacs` ready written, or "
+        f"the textbook's. A rival is stopped after {LEAST_PATIENCE} s or {PATIENCE} times the "
+        "default's time, whichever is longer. All that finish must agree, and their boards are "
+        "checked. A dash marks a rival that cannot take the question. Finding a board is partly "
+        "luck.",
+        "## Questions that were used in tuning",
+        race_table(tuned),
+        "## Questions that were added afterwards",
+        race_table(added),
+        "## Against the better Kissat",
+        "Ships and oscillators: " + against_kissat(tuned | added, lambda t: "backtrack" in t),
+        "Ancestors: " + against_kissat(tuned | added, lambda t: "backtrack" not in t),
+        "## Against a specialist",
+        "The loop's figure is CPU seconds on one thread, with no narrower searches. Those of "
+        "rlifesrc 0.6.1 are not from this run. They were measured once, on a machine where the 5×5 "
+        f"census took 4.3 s against {census.wall:.1f} s here, and in the box less the shift.",
+        specialists_table(tuned, census),
         "## Proving that there are no more",
-        *noes,
+        proven,
     )
 
 
