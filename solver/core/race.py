@@ -9,7 +9,7 @@ import math
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from solver.core.errors import InputError
 from solver.core.stopping import Budget, Stop
@@ -67,7 +67,7 @@ def race(
     progress: Progress,
     *,
     inevitable: Callable[[R], bool],
-    merit: Callable[[R], float],
+    merit: Callable[[R], Any],
 ) -> R:
     """Return the winner's result. Ties go to the entrant that is listed first.
 
@@ -149,14 +149,15 @@ class _Race(Generic[R]):
             self._stop_the_beaten()
 
     def _finish(self, lane: Lane, result: R) -> None:
+        """Record a result. A lane that is still behind may yet take the win from it."""
         with self.changed:
             self.results[lane] = result
+            if lane.overdue >= 0:  # it was cut short, by the clock or by a better one
+                return
             if self._inevitable(result):
                 self.winner = lane
                 self._stop_all()
-            elif lane.overdue < 0 and not (
-                self.winner and self._rank(self.winner) < self._rank(lane)
-            ):
+            elif self.winner is None or self._rank(lane) < self._rank(self.winner):
                 self.winner = lane
 
     def _rank(self, lane: Lane) -> tuple[float, int]:

@@ -66,7 +66,7 @@ class Budget(Stop):
 
     @property
     def effort_left(self) -> float:
-        return self._allowed - self.effort
+        return min(self._allowed - self.effort, self._job.effort_left)
 
     def reserve(self, seconds: float) -> None:
         self._job.reserve(seconds)

@@ -12,6 +12,6 @@ def test_ctrl_c_inside_a_callback_of_the_compiler_is_not_lost():
         raise KeyboardInterrupt
 
     usual = sys.unraisablehook
-    with pytest.raises(KeyboardInterrupt), machine_code._keeping_interrupts():
+    with pytest.raises(KeyboardInterrupt), machine_code._InterruptKeeper():
         callback()
     assert sys.unraisablehook is usual

@@ -55,6 +55,11 @@ def test_an_inevitable_result_does_not_wait():
     assert winner(Entrant(runner("none", 50)), stalled, inevitable=["none"]) == "none"
 
 
+def test_what_a_loser_had_when_it_was_stopped_does_not_win():
+    loser = Entrant(runner("b", 10**9, pause=0.001))
+    assert winner(Entrant(runner("a", 3)), loser, inevitable=["a", "some of b"]) == "a"
+
+
 def test_when_time_runs_out_the_best_part_is_given():
     entrants = (Entrant(runner(name, 10**9, pause=0.001)) for name in ("a", "longer"))
     assert winner(*entrants, stop=Stop(0.2)) == "some of longer"

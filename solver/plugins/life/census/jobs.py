@@ -101,17 +101,28 @@ def from_leading_edge(job: Job, bits: Bits, *, complete: bool) -> Found:
         if job.stop.overdue >= _GRACE_SECONDS:
             complete = False
             break
-    return Found(whole_classes(job, np.concatenate(parts)), complete)
+    bits = np.concatenate(parts)
+    if complete or job.unique:
+        return Found(whole_classes(job, bits), complete)
+    # No time was set aside for their mirror images, which the engine had not all ruled out.
+    return Found(arrays.in_census_order(_simulated(job, bits, exact=True)), complete=False)
 
 
 def whole_classes(job: Job, bits: Bits, *, exact: bool = True) -> Bits:
     """Turn some boards of each class into the answer, in census order.
 
-    One board of each class is simulated. A failure is a bug if the engine is `exact` and has
-    followed every generation. Otherwise the class is just dropped.
+    An engine is `exact` if it has tested every requirement itself.
     """
     search, symmetries = job.search, kept_symmetries(job.search)
-    bits = arrays.distinct(arrays.least_images(bits, symmetries))
+    bits = _simulated(job, arrays.distinct(arrays.least_images(bits, symmetries)), exact=exact)
+    if job.unique:
+        return one_of_each_class(bits, search)
+    return arrays.whole_classes(bits, symmetries)
+
+
+def _simulated(job: Job, bits: Bits, *, exact: bool) -> Bits:
+    """Return the boards that belong in the answer. An exact engine must not give a wrong one."""
+    search = job.search
     if exact and horizon(search) == search.generations:
         verify(bits, search, job.workers)
     else:
@@ -119,9 +130,7 @@ def whole_classes(job: Job, bits: Bits, *, exact: bool = True) -> Bits:
     if search.fewest and len(bits):
         towers = arrays.tower_totals(bits)
         bits = bits[towers == towers.min()]
-    if job.unique:
-        return one_of_each_class(bits, search)
-    return arrays.whole_classes(bits, symmetries)
+    return bits
 
 
 def verify(bits: Bits, search: Search, workers: int) -> None:

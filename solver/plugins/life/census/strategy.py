@@ -7,13 +7,14 @@ There are also two kinds of question. A *listing* has one right answer: all the 
 the fewest towers, or the first of them in census order. When *a few* boards of very many are
 wanted, any will do, but they must be the same ones on every machine.
 
-Where the quickest way cannot be foreseen, two of them race. docs/engines.md lists every case.
+Where the quickest way cannot be foreseen, two of them race. The race is judged by *effort*: counted
+work, of which one unit takes about a second. docs/engines.md lists every case.
 """
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 
 from solver.core.race import Entrant, Lane, race
 from solver.core.stopping import Budget
@@ -32,10 +33,11 @@ _QUICKLY_SWEPT = 2**31  # up to here, the sweep takes a second or two whatever i
 
 _MOST_TO_SAMPLE = 1000  # boards; for more, SAT's cubes are quicker than its windows
 
-# The races, in units of effort, which core/stopping.py defines.
+# The effort that the favourite in a race spends before the outsider starts.
 _BACKTRACKING_ALONE = 0.5  # most searches end within this, and never pay for writing clauses
 _SECOND_SETTING_DELAY = 2.0  # about the first turn of CaDiCaL's stable setting
-_OUTSIDER_WEIGHT = 1.5  # so that the favourite seldom waits for an outsider to catch up
+# An outsider's effort counts so many times, so the favourite seldom waits for it to catch up.
+_OUTSIDER_WEIGHT = 1.5
 
 
 def find(job: Job) -> Found:
@@ -44,7 +46,7 @@ def find(job: Job) -> Found:
     if job.limit and job.seed is not None:
         found = _seeded_sample(job)
     elif job.checkpoint is not None or job.scheduler is not None:
-        found = _by_cubes(job, job.engine)
+        found = _by_checkpoint_or_cluster(job)
     elif job.engine == BACKTRACK:
         with forecasting(job.progress, job.note) as progress:
             found = _by_backtracking(replace(job, progress=progress), lambda: job.workers)
@@ -52,10 +54,12 @@ def find(job: Job) -> Found:
         found = _race_backtracking_with_the_rest(job)
     else:
         found = _without_backtracking(job)
+    # Cubes estimate their own effort, since what they really spend depends on the workers.
     return found if found.effort else replace(found, effort=job.stop.effort - before)
 
 
 def _by_backtracking(job: Job, cores: Callable[[], int]) -> Found:
+    """Answer by backtracking. `cores` tells how many it may use, which changes during a race."""
     from solver.plugins.life.census.backtrack import engine
 
     if _wants_a_few(job):
@@ -77,10 +81,9 @@ def _race_backtracking_with_the_rest(job: Job) -> Found:
         rival_job = replace(_in_lane(job, lane), workers=rival_cores)
         if few:
             return _sample(rival_job)
-        # Both must give the same answer, and backtracking lists all that have the fewest towers.
-        return _without_backtracking(
-            replace(rival_job, limit=job.limit if _is_small(job) else None)
-        )
+        if not _is_small(job):  # backtracking lists all with the fewest towers, so this must too
+            rival_job = replace(rival_job, limit=None)
+        return _without_backtracking(rival_job)
 
     outsider = Entrant(rival, _BACKTRACKING_ALONE, _OUTSIDER_WEIGHT, rival_cores)
     return _race(job, [Entrant(backtracking), outsider])
@@ -88,26 +91,36 @@ def _race_backtracking_with_the_rest(job: Job) -> Found:
 
 def _without_backtracking(job: Job) -> Found:
     """Answer by SAT or by the sweep."""
-    search = job.search
-    if job.engine == SWEEP or (job.engine is None and _sweep_is_quickest(job)):
+    if job.engine == SWEEP or (job.engine is None and _is_large_and_best_swept(job)):
         return _by_cubes(job, SWEEP)
     if _wants_a_few(job):
-        from solver.plugins.life.census.sat.sampling import windows_help
+        return _a_few_by_sat(job)
+    _advise(job, SAT)
+    if found := _by_one_formula(job):
+        return found
+    return _by_cubes(job, SWEEP if job.engine is None and _is_quickly_swept(job.search) else SAT)
 
-        if not windows_help(search, None):
-            return _sample(job) if search.period else _race_sat_settings(job)
-        return _sample(job) if (job.limit or 0) <= _MOST_TO_SAMPLE else _by_cubes(job, SAT)
-    if not job.limit and (remark := engines.advice(search, SAT)):
-        job.note(remark)
+
+def _by_one_formula(job: Job) -> Found | None:
+    """Try a listing on one SAT solver for a moment. Return None if it needs to be divided."""
     from solver.plugins.life.census.sat.engine import at_once
 
-    first_try = at_once(search, job.stop)
+    result = at_once(job.search, job.stop)
     # If time has run out, these boards must do, unless only the fewest towers are wanted.
-    if first_try.complete or (job.stop.overdue >= 0 and not search.fewest):
-        if ship_directions(search):
-            return from_leading_edge(job, first_try.bits, complete=first_try.complete)
-        return Found(whole_classes(job, first_try.bits), first_try.complete)
-    return _by_cubes(job, SWEEP if job.engine is None and _is_quickly_swept(search) else SAT)
+    if not result.complete and (job.stop.overdue < 0 or job.search.fewest):
+        return None
+    if ship_directions(job.search):  # a ship was only sought against the edge that it flies to
+        return from_leading_edge(job, result.bits, complete=result.complete)
+    return Found(whole_classes(job, result.bits), result.complete)
+
+
+def _a_few_by_sat(job: Job) -> Found:
+    """Search small windows of the table if the towers are few, and otherwise the whole of it."""
+    from solver.plugins.life.census.sat.sampling import windows_help
+
+    if windows_help(job.search, seed=None):
+        return _sample(job) if (job.limit or 0) <= _MOST_TO_SAMPLE else _by_cubes(job, SAT)
+    return _sample(job) if job.search.period else _race_sat_settings(job)
 
 
 def _race_sat_settings(job: Job) -> Found:
@@ -123,18 +136,24 @@ def _race_sat_settings(job: Job) -> Found:
 
 
 def _race(job: Job, entrants: Sequence[Entrant[Found]]) -> Found:
-    def is_inevitable(found: Found) -> bool:
-        if _wants_a_few(job):  # with too few to choose among, any engine must give them all
-            return found.complete and len(found.bits) < (job.limit or 0)
-        return found.complete or (_is_small(job) and len(found.bits) > (job.limit or math.inf))
+    few, limit = _wants_a_few(job), job.limit or math.inf
 
-    run = partial(race, entrants, job.stop, job.workers, inevitable=is_inevitable)
-    if _wants_a_few(job):
-        found = run(job.progress, merit=_board_count)
-    else:
-        with forecasting(job.progress, job.note) as progress:
-            found = run(progress, merit=_board_count)
-    return replace(found, effort=0.0)
+    def is_inevitable(found: Found) -> bool:
+        """Tell whether every entrant would give this answer, so that none need be waited for."""
+        if few:
+            return found.complete and len(found.bits) < limit
+        return found.complete or len(found.bits) > limit
+
+    with nullcontext(job.progress) if few else forecasting(job.progress, job.note) as progress:
+        found = race(
+            entrants,
+            job.stop,
+            job.workers,
+            progress,
+            inevitable=is_inevitable,
+            merit=lambda found: (found.complete, len(found.bits)),
+        )
+    return replace(found, effort=0.0)  # the race has counted its effort on `job.stop`
 
 
 def _in_lane(job: Job, lane: Lane) -> Job:
@@ -154,13 +173,16 @@ def _seeded_sample(job: Job) -> Found:
         job = replace(job, search=replace(search, towers=(towers, towers), fewest=False))
     elif job.engine in (None, BACKTRACK) and _can_backtrack(search):
         # Backtracking may show at once that there is nothing to pick from.
+        from solver.plugins.life.census.backtrack.engine import first_boards
+
         brief = replace(unseeded, stop=Budget(job.stop, _BACKTRACKING_ALONE))
-        if (found := _by_backtracking(brief, lambda: job.workers)).complete and not len(found.bits):
+        if (found := first_boards(brief, lambda: job.workers)).complete and not len(found.bits):
             return found
     return _sample(job)
 
 
 def _sample(job: Job) -> Found:
+    """Pick a few boards by SAT alone, with the setting of CaDiCaL that suits the question."""
     from solver.constraints.cadical import GENERAL, SEEDED, STABLE
     from solver.plugins.life.census.sat.sampling import sample
 
@@ -169,27 +191,39 @@ def _sample(job: Job) -> Found:
     return sample(job, GENERAL if job.search.period else STABLE)
 
 
-def _by_cubes(job: Job, engine: str | None) -> Found:
-    """Search in numbered parts. A checkpoint goes on in those that it was begun with."""
+def _by_checkpoint_or_cluster(job: Job) -> Found:
+    """Search in cubes. A checkpoint goes on in those that it was begun with."""
     begun = None if job.checkpoint is None else engines.partition_in(header_of(job.checkpoint))
-    in_order = job.limit is not None and _is_small(job)
-    if begun and engine in (None, begun.engine) and not engines.obstacle(job.search, begun.engine):
-        partition = begun
-    else:
-        engine = engine or _engine_for_a_long_run(job.search)
-        partition = engines.best_partition(
-            job.search, engine, limited=bool(job.limit), in_order=in_order
-        )
-    is_stored = job.checkpoint is not None or job.scheduler is not None
-    if is_stored and not job.limit and (remark := engines.advice(job.search, partition.engine)):
+    if (
+        begun
+        and job.engine in (None, begun.engine)
+        and not engines.obstacle(job.search, begun.engine)
+    ):
+        _advise(job, begun.engine)
+        return run_cubes(job, begun, in_order=_is_small(job))
+    engine = job.engine or _engine_for_a_long_run(job.search)
+    _advise(job, engine)
+    return _by_cubes(job, engine)
+
+
+def _by_cubes(job: Job, engine: str) -> Found:
+    """Divide the search into *cubes*: numbered parts, which the workers take one at a time."""
+    limited = job.limit is not None
+    partition = engines.best_partition(
+        job.search, engine, limited=limited, in_order=limited and _is_small(job)
+    )
+    return run_cubes(job, partition, in_order=_is_small(job))
+
+
+def _advise(job: Job, engine: str) -> None:
+    if job.limit is None and (remark := engines.advice(job.search, engine)):
         job.note(remark)
-    return run_cubes(job, partition, in_order=in_order)
 
 
 def _engine_for_a_long_run(search: Search) -> str:
     """A checkpoint or a cluster cannot hold a race, so backtracking gets only its sure wins."""
-    is_sure = headings(search) or search.symmetry not in (None, "none")
-    return BACKTRACK if is_sure and _can_backtrack(search) else SAT
+    is_ship_or_symmetric = headings(search) or search.symmetry not in (None, "none")
+    return BACKTRACK if is_ship_or_symmetric and _can_backtrack(search) else SAT
 
 
 def _wants_a_few(job: Job) -> bool:
@@ -204,7 +238,7 @@ def _can_backtrack(search: Search) -> bool:
     return engines.obstacle(search, BACKTRACK) is None
 
 
-def _sweep_is_quickest(job: Job) -> bool:
+def _is_large_and_best_swept(job: Job) -> bool:
     """The sweep wins large censuses with a constant count. The competition's stays with SAT."""
     search = job.search
     is_large_census = is_plain(search) and job.limit is None and not _is_small(job)
@@ -215,7 +249,3 @@ def _is_quickly_swept(search: Search) -> bool:
     is_competitions = search.competition and search.period is None
     fits = not engines.obstacle(search, SWEEP) and candidate_count(search) <= _QUICKLY_SWEPT
     return fits and not is_competitions
-
-
-def _board_count(found: Found) -> int:
-    return len(found.bits)

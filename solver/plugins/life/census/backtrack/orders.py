@@ -66,7 +66,8 @@ def _opposite(step: Cell) -> Cell:
 def _line_by_line(search: Search, front: Cell) -> NDArray[np.intp]:
     """Return the cells of an `Order` that takes all the generations of a line together."""
     line, place, generation = _coordinates(search, front)
-    speed = float(np.dot(travel(search), front)) / (search.period or 1)
+    down, right = travel(search)
+    speed = float(down * front[0] + right * front[1]) / (search.period or 1)
     if speed > 0:
         # Seen from the ship, a line of a later generation lies that much further behind the nose.
         return np.lexsort((place, generation, (line + speed * generation).round(6)))
