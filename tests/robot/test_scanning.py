@@ -12,7 +12,7 @@ from solver.robot.simulator.world import simulate
 from solver.robot.steps import Pose, Step
 from solver.robot.table import Table
 from tests.commands import RESULTS
-from tests.robot.samples import cells
+from tests.robot.samples import cells, random_robot
 
 CENSUS = (RESULTS / "census-5x5.jsonl").read_text(encoding="utf-8").splitlines()
 BOARDS = [cells(json.loads(line)["board"]) for line in CENSUS]
@@ -137,3 +137,19 @@ def test_a_robot_that_cannot_scan_is_refused_by_its_key(changes, key):
     with pytest.raises(SettingError) as refusal:
         scans_of(BOARDS[:2], ROBOT.changed(**changes))
     assert refusal.value.key == key
+
+
+def test_the_pair_that_is_named_is_one_that_no_lane_tells_apart():
+    """The first two differ on a far cell, which this scanner sees only from a nearer lane."""
+    pictures = ".#...", "...#.", ".###.", ".#.#."
+    boards = [cells(f"...../...../{row}/...../.....") for row in pictures]
+    with pytest.raises(IndistinguishableError) as refusal:
+        scans_of(boards, ROBOT.changed(scanner={"range_mm": 300}))
+    assert refusal.value.pair == tuple(boards[2:])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_random_robots_lap_is_clear_on_any_board(seed):
+    robot = random_robot(seed).changed(scanner={"looks": ("left", "right")[seed % 2], "out_mm": 50})
+    for scan in scans_of(BOARDS[seed::100], robot).values():
+        assert simulate(robot, TABLE, 2**25 - 1, scan.lap.steps).fault is None

@@ -16,7 +16,7 @@ from solver.robot.profile import Profile
 from solver.robot.scanning.laps import LapBuilder, Viewpoint, stops_along, viewpoints
 from solver.robot.scanning.scan import Lap, Look, Scan, Stop, empty_cells
 from solver.robot.sections import Scanner
-from solver.robot.steps import Pose
+from solver.robot.steps import Pose, tidy
 from solver.robot.table import Table
 
 _NEAREST_ECHO_MM = 60  # LEGO's sensors are blind within 50 mm, and the robot strays
@@ -113,23 +113,27 @@ def _distinguishing_laps(
     """Return the laps of the best lane on which any lap tells all the candidates apart."""
     if (scanner := profile.scanner) is None:
         raise SettingError("scanner", "the robot needs this section in its profile, to scan")
-    confused = None
+    lanes = list(_lanes(profile, scanner, table))
+    # What a look finds depends on how deep it sees, and not on the lane.
+    confused = {
+        depth: _tree(viewpoints(scanner, table, 0, depth), candidates).indistinguishable()
+        for depth in {depth for _, depth in lanes}
+    }
+    pair = confused[max(confused)]
     # A lap that avoids every cell is safe on any board. One that starts among the cells cannot.
     for avoided in ((1 << len(table.cells)) - 1, reduce(or_, candidates)):
-        for lane_mm, depth in _lanes(profile, scanner, table):
-            views = viewpoints(scanner, table, lane_mm, depth)
-            if pair := _tree(views, candidates).indistinguishable():
-                confused = pair
-                continue
-            built = LapBuilder(profile, table, views, lane_mm, avoided).laps()
-            laps = [_PricedLap(lap, profile, table, candidates) for lap in built]
-            if distinguishing := [lap for lap in laps if not lap.tree.indistinguishable()]:
-                return distinguishing
-            confused = laps[0].tree.indistinguishable() if laps else confused
-    if confused:
-        raise IndistinguishableError(confused)
+        for lane_mm, depth in lanes:
+            if not confused[depth]:
+                views = viewpoints(scanner, table, lane_mm, depth)
+                built = LapBuilder(profile, table, views, lane_mm, avoided).laps()
+                laps = [_PricedLap(lap, profile, table, candidates) for lap in built]
+                if distinguishing := [lap for lap in laps if not lap.tree.indistinguishable()]:
+                    return distinguishing
+                pair = laps[0].tree.indistinguishable() if laps else pair  # a side is left out
+    if pair:
+        raise IndistinguishableError(pair)
     key = "table.walls" if profile.table.walls else "table.room_mm"
-    raise SettingError(key, "it leaves the robot no way to drive along the grid, to scan")
+    raise SettingError(key, "it leaves this robot no way to turn and drive along the grid, to scan")
 
 
 def _lanes(profile: Profile, scanner: Scanner, table: Table) -> Iterator[tuple[float, int]]:
@@ -153,8 +157,7 @@ def _lanes(profile: Profile, scanner: Scanner, table: Table) -> Iterator[tuple[f
     lanes = [lane for lane in dict.fromkeys(lanes) if least <= lane <= room]
     for share, order in ((_TRUSTED_RANGE, lanes), (1, sorted(lanes))):
         for lane in order:
-            nearest = lane - to_face
-            reach = share * scanner.range_mm
+            nearest, reach = tidy(lane - to_face), share * scanner.range_mm
             if depth := (nearest <= reach) + (nearest + table.pitch_mm <= reach):
                 yield lane, depth
 

@@ -85,7 +85,7 @@ def export(
         plans = {number: each for number, each in enumerate(results, 1) if isinstance(each, Plan)}
         if plans:
             put(export_numbered(plans, to))
-    note_shortfalls(results)
+    note_shortfalls(results, naming=True)
     if to in (None, *HUBS) and any(not each.robot.tracks for each in plans.values()):
         say(
             "note: this robot does not track the lines, so small errors add up on a real table; "

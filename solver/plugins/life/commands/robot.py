@@ -43,8 +43,6 @@ ScanFlag = Annotated[
     typer.Option("--scan", help="The robot is not told its board: it finds out which of these."),
 ]
 
-_BOARDS_NAMED = 12  # in a note on standard error
-
 EXAMPLE_BOARD = "'...../..#.#/.#.##/..##./..###'"
 
 
@@ -228,8 +226,11 @@ def say_no_plans(results: Sequence["Plan | NoPlanError"]) -> bool:
     return True
 
 
-def note_shortfalls(results: Sequence["Plan | NoPlanError"]) -> None:
-    """Say which plans are cut down, because a generation is blocked or the time runs out."""
+def note_shortfalls(results: Sequence["Plan | NoPlanError"], *, naming: bool = False) -> None:
+    """Say if plans are cut down, because a generation is blocked or the time runs out.
+
+    With `naming`, each of several such boards gets a line, the slowest first.
+    """
     from solver.plugins.life.rounds.plan import Plan
 
     short = [each for each in results if isinstance(each, Plan) and each.cut_down]
@@ -237,19 +238,13 @@ def note_shortfalls(results: Sequence["Plan | NoPlanError"]) -> None:
         boards = plural(len(blocked), "board")
         which = f"in {blocked[0].problem}" if len(results) == 1 else f"on {boards}"
         say(f"note: the round is blocked {which}; the plan is the best score found")
-        _name_boards(blocked if len(results) > 1 else [])
     if cut := [each for each in short if not each.problem]:
         boards = plural(len(cut), "board")
         which = "the whole round" if len(results) == 1 else f"for {boards}, the round"
         limit = cut[0].regulations.round_s
         say(f"note: {which} does not fit in {limit} s; the plan is the best score found that does")
-        _name_boards(cut if len(results) > 1 else [])
-
-
-def _name_boards(plans: Sequence["Plan"]) -> None:
-    """List the boards of plans that are cut down, the slowest first."""
-    for each in sorted(plans, key=lambda plan: -(plan.full_seconds or 0))[:_BOARDS_NAMED]:
-        needs = f" needs {each.full_seconds:.1f} s" if each.full_seconds != math.inf else ""
-        say(f"  {each.board}{needs}: {each.score} points")
-    if len(plans) > _BOARDS_NAMED:
-        say(f"  and {len(plans) - _BOARDS_NAMED:,} more, which 'solver life plan' lists")
+    if naming and len(results) > 1:
+        for each in sorted(short, key=lambda plan: plan.full_seconds or 0, reverse=True):
+            known = each.full_seconds != math.inf
+            why = f"needs {each.full_seconds:.1f} s" if known else "cannot be played in full"
+            say(f"note: {each.board} {why}, and gets {each.score} points")

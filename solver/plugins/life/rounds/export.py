@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from solver.core.errors import InputError, argument, quoted, suggestion
 from solver.core.output import json_line
-from solver.core.reading.numbers import plural
 from solver.plugins.life.board import Board
 from solver.plugins.life.regulations import COMPETITION, Regulations, table_of
 from solver.plugins.life.rounds import reports
@@ -150,15 +149,18 @@ def _menu_program(writer: ProgramWriter, plans: Sequence[Plan]) -> str:
 
 
 def _scanning_program(writer: ProgramWriter, plans: Mapping[int, Plan]) -> str:
-    rounds, numbers = {}, {}
-    for number, plan in plans.items():
-        if plan.scan and numbers.setdefault(plan.board, number) == number:
-            rounds[number] = _packed_round(plan), plan.scan
     _check_distinguishable(plans.values())
-    rule = next(iter(plans.values())).rule
-    remarks = [
-        f"Finds out which of {plural(len(rounds), 'board')} it faces, and plays {rule} on it."
-    ]
+    numbers: dict[Board, int] = {}  # a board that is listed twice keeps its first
+    rounds = {
+        number: (_packed_round(plan), plan.scan)
+        for number, plan in plans.items()
+        if plan.scan and numbers.setdefault(plan.board, number) == number
+    }
+    rule = plans[min(plans)].rule
+    if len(rounds) == 1:
+        remarks = [f"Checks that it faces this board, and plays {rule} on it."]
+    else:
+        remarks = [f"Finds out which of {len(rounds):,} boards it faces, and plays {rule} on it."]
     if len(rounds) <= FEW_BOARDS:
         remarks += ["", *(f"{number:4}  {board}" for board, number in numbers.items())]
     return scanning_program(writer, rounds, remarks)

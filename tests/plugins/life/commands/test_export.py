@@ -74,5 +74,5 @@ def test_the_boards_that_overrun_are_named(tmp_path):
     (tmp_path / "rules.toml").write_text("round_s = 30\ngenerations = 2", encoding="utf-8")
     slow, quick = "...../..#.#/.#.##/..##./..###", ".#.../.#.../.#.../...../....."
     note = solver("life", "export", quick, slow, "--regulations", tmp_path / "rules.toml").stderr
-    assert f"\n  {slow} needs 38.0 s: " in note
+    assert f"note: {slow} needs 38.0 s, and gets " in note
     assert quick not in note
