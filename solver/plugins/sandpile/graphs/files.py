@@ -169,10 +169,12 @@ def _chosen_sink(text: str, names: Names, labels: Iterable[tuple[Hashable, Any]]
 def _as_grains(value: object, names: Names) -> dict[Hashable, int]:
     if not isinstance(value, dict):
         raise InputError('they should be given by vertex, such as {"a": 5}')
+    if set(map(type, value.values())) == {int}:
+        return dict(zip(map(names.get, value, value), value.values(), strict=True))
     grains = {}
     for text, count in value.items():
         try:
-            grains[names.get(text, text)] = count if type(count) is int else _as_count(count)
+            grains[names.get(text, text)] = _as_count(count)
         except InputError as error:
             raise InputError(f"the grains on {vertex_repr(text)}: {error.cause}") from None
     return grains

@@ -68,17 +68,18 @@ def topple(
     while head != tail and budget > 0:
         vertex = queue[head & mask]
         head += 1
-        times = excess[vertex] // outflow[vertex] + 1
+        times = 1 if excess[vertex] < outflow[vertex] else excess[vertex] // outflow[vertex] + 1
         excess[vertex] -= times * outflow[vertex]
         counts[vertex] += times
-        start, stop = first[vertex], first[vertex + 1]
-        for arc in range(start, stop):
+        arc, stop = first[vertex], first[vertex + 1]
+        budget -= stop - arc + 1
+        while arc < stop:
             near = targets[arc]
             before = excess[near]
-            excess[near] = before + times
+            excess[near] = after = before + times
             queue[tail & mask] = near
-            tail += (before < 0) & (before + times >= 0)
-        budget -= stop - start + 1
+            tail += (before & ~after) >> 63 & 1  # the sign bit has gone from 1 to 0
+            arc += 1
         if counts[vertex] > FULL_COUNT:
             break
 

@@ -91,7 +91,15 @@ class Network:
 
     def heights(self, grains: Mapping[Any, Any]) -> Array:
         """Return the grains by vertex number. A vertex that is left out has none."""
-        heights = [0] * self.size
+        numbers, counts = list(map(self._numbers.get, grains)), list(grains.values())
+        is_plain = set(map(type, [*numbers, *counts])) == {int} and self.sink not in grains
+        if not (is_plain and min(counts) >= 0):
+            counts = self._checked_counts(grains)
+        heights = np.zeros(self.size + 1, object if max(counts, default=0) >> 62 else np.int64)
+        heights[numbers] = counts
+        return heights[:-1]
+
+    def _checked_counts(self, grains: Mapping[Any, Any]) -> list[int]:
         for name, count in grains.items():
             number = self._numbers.get(name)
             if number is None:
@@ -105,13 +113,11 @@ class Network:
                 raise InputError(
                     f"{vertex_repr(name)} has negative grains; a vertex holds 0 or more"
                 )
-            if number < self.size:
-                heights[number] = int(count)
-            elif count:
+            if number == self.size and count:
                 raise InputError(
                     f"there are grains on the sink {vertex_repr(name)}, which holds none"
                 )
-        return np.array(heights, object if max(heights) >> 62 else np.int64)
+        return list(map(int, grains.values()))
 
     def by_name(self, values: Array) -> dict[Any, int]:
         return dict(zip(self.names, values.tolist(), strict=True))

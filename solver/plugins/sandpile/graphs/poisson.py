@@ -71,7 +71,7 @@ def _conjugate_gradients(
     direction, rho = np.zeros(len(residual)), 1.0
     while True:
         yield _rms(scaled := residual * laplacian.scale)
-        last_rho, rho = rho, residual @ scaled
+        last_rho, rho = rho, float(residual @ scaled)
         direction *= rho / last_rho
         direction += scaled
         image = laplacian(direction)
