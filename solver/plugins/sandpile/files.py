@@ -71,15 +71,15 @@ def _read_table(source: Source, shape: Shape | None) -> tuple[Array, FileStyle]:
         return grid, FileStyle("octave")
     if _resembles_edge_list(table.rows):
         advice = f"if they are a graph's edges, add {argument('sink', 'NAME')}"
-        warn(f"took the two columns for a grid; {advice}", file=source.name)
+        warn(f"took these columns for a grid; {advice}", file=source.name)
     return grid, FileStyle(table.style)
 
 
 def _resembles_edge_list(rows: list[list[int]]) -> bool:
-    """Whether the rows are different pairs of different numbers, enough to connect them all."""
-    if len(rows[0]) != 2 or len(rows) < 3:
+    """Whether the rows, less any weight, are different pairs that could connect their numbers."""
+    if len(rows[0]) not in (2, 3) or len(rows) <= len(rows[0]):
         return False
-    pairs = {frozenset(row) for row in rows[:_ROWS_SAMPLED]}
+    pairs = {frozenset(row[:2]) for row in rows[:_ROWS_SAMPLED]}
     numbers = frozenset().union(*pairs)
     is_simple = len(pairs) == len(rows[:_ROWS_SAMPLED]) and all(len(pair) == 2 for pair in pairs)
     return is_simple and len(numbers) <= len(pairs) + 1

@@ -122,9 +122,9 @@ def modules_after(code, cache):
 
 
 def test_a_small_input_never_waits_for_the_compiler(tmp_path):
-    assert modules_after("solver.stabilise([[9, 9], [9, 7]])", tmp_path) == set()
+    grid = "solver.stabilise([[9, 9], [9, 7]])"
     torus = f"solver.solve({str(PUZZLES / 'sandpile-torus.json')!r})"
-    assert modules_after(torus, tmp_path) == set()
+    assert modules_after(f"{grid}\n{torus}", tmp_path) == set()
 
 
 def test_compiled_code_is_kept_and_a_torn_or_unwritable_cache_is_survived(tmp_path):
@@ -147,5 +147,8 @@ assert toppler.topple(grid, fold.Fold.of(grid)).tolist() == [[1, 1], [1, 1]]
     faults = f"""
 assert not kernel.is_compiled()
 os.environ["NUMBA_CACHE_DIR"] = {str(kept / "below a file")!r}
+from solver.plugins.lagoon import scanline  # its loop is the quickest to compile
+scanline._WORTH_COMPILING = 0
+assert solver.dig_lagoon("R3 L3").part1 == 4
 """
-    assert b"numba" in modules_after(start + faults + job, tmp_path)
+    assert b"numba" in modules_after(start + faults, tmp_path)

@@ -20,7 +20,7 @@ from solver.plugins.sandpile.graphs.network import Network
 from solver.plugins.sandpile.graphs.toppling import PYTHON_BURST, Toppler, add_counts
 
 _DIGIT_BITS = 32  # with at most 2**24 arcs, a digit has at most 2**56 grains in all
-_SWEEPS_BEFORE_GUESSING = 16  # a job that visits each arc fewer times is too short for a guess
+_SWEEPS_BEFORE_GUESSING = 8  # a job that visits each arc fewer times is too short for a guess
 _FIRST_SHARE = 1 / 256  # of its degree: the sand that each vertex gets when a guess is lowered
 # The sand that Poisson's equation may misplace, as a share of a degree. Only a small part of the
 # second solution is ever applied at once, so it can be rough.
@@ -45,7 +45,12 @@ class GraphEngine:
         self.network = network
         self.toppler = Toppler(network, self._report_progress)
         self._progress = progress
+        self._even_topplings: Array | None = None
         self._digits, self._digits_done, self._digit_started = 1, 0, time.monotonic()
+
+    def __getstate__(self) -> dict[str, object]:
+        """SciPy's factors cannot be pickled, so they are left to be made again."""
+        return {name: value for name, value in vars(self).items() if name != "_thin_solver"}
 
     def stabilise(self, start: Array) -> GraphResult:
         """Topple heights that are 64-bit integers, or Python's in an array of objects."""
@@ -83,6 +88,8 @@ class GraphEngine:
         odometer is too high the sand lies thin, and little topples. So small steps down cost
         little, and only the last one sets off a great avalanche.
         """
+        if self._even_topplings is None:
+            self._even_topplings = self._find_even_topplings(guess)
         heights -= self.network.laplacian(guess)
         odometer, share, total_share = guess, _FIRST_SHARE, 0.0
         while True:
@@ -113,11 +120,13 @@ class GraphEngine:
     def _thin_solver(self) -> thin.ThinSolver | None:
         return thin.solver_for(self.toppler)
 
-    @cached_property
-    def _even_topplings(self) -> Array:
-        """About the topplings that take from every vertex as many grains as its degree."""
-        topplings = poisson.solve(self.network.outflow, self.toppler, _SPRINKLE_TOLERANCE)
-        return self.toppler.script if topplings is None else topplings.clip(0)
+    def _find_even_topplings(self, guess: Array) -> Array:
+        """Return about the topplings that take from every vertex as many grains as its degree.
+
+        Where the sand lay evenly, the `guess` for it has nearly that shape already.
+        """
+        found = poisson.solve(self.network.outflow, self.toppler, _SPRINKLE_TOLERANCE, like=guess)
+        return self.toppler.script if found is None else found.clip(0)
 
     def _report_progress(self) -> None:
         """The work in one digit is unknown until it ends, so a typical time stands in for it."""

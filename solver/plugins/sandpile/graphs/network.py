@@ -93,10 +93,10 @@ class Network:
         """Return the grains by vertex number. A vertex that is left out has none."""
         numbers, counts = list(map(self._numbers.get, grains)), list(grains.values())
         is_plain = set(map(type, [*numbers, *counts])) == {int} and self.sink not in grains
-        if not (is_plain and min(counts) >= 0):
+        if not (is_plain and min(counts) >= 0):  # only then is it worth a loop in Python
             counts = self._checked_counts(grains)
         heights = np.zeros(self.size + 1, object if max(counts, default=0) >> 62 else np.int64)
-        heights[numbers] = counts
+        heights[np.array(numbers, np.int64)] = counts
         return heights[:-1]
 
     def _checked_counts(self, grains: Mapping[Any, Any]) -> list[int]:

@@ -20,10 +20,13 @@ _BREAKDOWN = 1e-15  # a smaller cosine between two vectors is only rounding
 _LARGEST = 2.0**61
 
 
-def solve(sand: Array, toppler: Toppler, tolerance: float) -> Array | None:
+def solve(
+    sand: Array, toppler: Toppler, tolerance: float, like: Array | None = None
+) -> Array | None:
     """Return whole topplings, perhaps negative; or None if none are found that fit in 64 bits.
 
-    `tolerance` is the sand that may be left on a typical vertex, as a share of its degree.
+    `tolerance` is the sand that may be left on a typical vertex, as a share of its degree. The
+    iteration starts from the best multiple of `like`, which may resemble the solution.
     """
     network, laplacian = toppler.network, _Laplacian(toppler)
     if network.directed:  # this method may never converge, so it is cut short
@@ -32,6 +35,10 @@ def solve(sand: Array, toppler: Toppler, tolerance: float) -> Array | None:
         iterate, most_steps = _conjugate_gradients, 9 * network.size
     total = np.zeros(network.size, np.int64)
     with np.errstate(all="ignore"):
+        if like is not None and (energy := like @ laplacian(like.astype(float))) > 0:
+            start = like * (like.astype(float) @ sand / energy)
+            if np.abs(start).max() * network.outflow.max() < _LARGEST:
+                total += np.rint(start).astype(np.int64)
         while True:  # each pass solves for the exact residual of those before it
             solution = np.zeros(network.size)
             residual = (sand - network.laplacian(total)).astype(float)

@@ -16,6 +16,7 @@ Every array has one entry for each vertex but the sink.
 """
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -27,13 +28,14 @@ from solver.plugins.sandpile.graphs.toppling import Toppler, add_counts
 _FEWEST_VERTICES = 256  # a smaller graph is solved in less time than SciPy takes to import
 _MOST_EXTRA_EDGES = 1000  # a forest with this many edges more still has sparse factors
 _WIDEST = 100  # vertices at one distance from the sink
-_LENGTH_TO_WIDTH = 4
+_LENGTH_TO_WIDTH = 4  # a squarer graph does as well with the iteration
 _WORST_CONDITION = 1e14  # past this, a solve in 64-bit floats has no correct digits
 _SMALLEST_STAGE = 512  # in cycles, and in vertices
-_STAGE_GROWTH = 1.6
+_STAGE_GROWTH = 1.6  # larger stages misplace more grains, and smaller ones need more guesses
 _FROZEN = 1 << 60  # a hole of this depth never fills, so its vertex never topples
 _LARGEST_STEP = 1 << 24  # in scripts; the sand that it adds stays far below 64 bits
 _ROUNDING = 1e-13  # the relative error of a float, with room to spare
+_MOST_REFINEMENTS = 20  # each gains nearly two digits, even at the worst condition
 _MOST_SUPPORTS = 30  # factorisations for one guess
 
 
@@ -76,8 +78,8 @@ class ThinSolver:
     def stabilise(self, heights: Array) -> Array:
         """Stabilise `heights` in place, and return the odometer."""
         fullest = self._network.degree - 1
-        self._poisson.reset()
-        odometer = self._guess(heights, np.zeros(self._network.size, np.int64), fullest)
+        poisson = copy(self._poisson)  # it remembers its last support, which is this pile's own
+        odometer = self._guess(poisson, heights, np.zeros(self._network.size, np.int64), fullest)
         frozen, step, vacancy_rate = np.ones(self._network.size, bool), 2, 0.0
         for stage in self._stages(odometer > 0):
             frozen[stage] = False
@@ -86,7 +88,7 @@ class ThinSolver:
             if cycles := self._cycles[toppled].sum():
                 vacancy_rate = min(1, (fullest - heights)[toppled].sum() / cycles)
             expected = np.where(frozen, fullest - vacancy_rate * self._cycles, heights)
-            odometer = self._guess(heights, odometer, expected)
+            odometer = self._guess(poisson, heights, odometer, expected)
         return self._correct(heights, odometer, np.zeros_like(frozen), step)[0]
 
     def _stages(self, topples: Array) -> Iterator[Array]:
@@ -102,13 +104,15 @@ class ThinSolver:
             yield vertices[start:stop]
             start = stop
 
-    def _guess(self, heights: Array, odometer: Array, expected: Array) -> Array:
+    def _guess(
+        self, poisson: "_FactoredPoisson", heights: Array, odometer: Array, expected: Array
+    ) -> Array:
         """Topple and untopple `heights` in place to about `expected`, and return the new odometer.
 
         A large solution has large rounding errors, so what it leaves is solved for again.
         """
-        while True:
-            topplings = self._poisson.solve(heights - expected, -odometer.astype(float))
+        for _ in range(_MOST_REFINEMENTS):
+            topplings = poisson.solve(heights - expected, -odometer.astype(float))
             largest = np.abs(topplings).max()
             if largest * self._network.outflow.max() < 2.0**61:
                 change = np.rint(topplings).astype(np.int64)
@@ -118,8 +122,9 @@ class ThinSolver:
             heights -= self._network.laplacian(change).astype(np.int64)
             odometer = add_counts(odometer, change)
             self._toppler.on_burst()
-            if largest * self._poisson.relative_error < 0.5:
-                return odometer
+            if largest * poisson.relative_error < 0.5:
+                break
+        return odometer
 
     def _correct(
         self, heights: Array, odometer: Array, frozen: Array, step: int
@@ -158,15 +163,10 @@ class _FactoredPoisson:
         arcs = np.ones(len(network.targets)), network.targets, network.first
         adjacency = sparse.csc_array(arcs, shape=(network.size, network.size))
         self._laplacian = sparse.csc_array(sparse.diags_array(1.0 * network.outflow) - adjacency)
-        self._whole_factors = _factorised(self._laplacian)
-        self.reset()
-        self.exit_times: Array = self._whole_factors.solve(1.0 * network.outflow, "T")
+        self._support, self._factors = np.ones(network.size, bool), _factorised(self._laplacian)
+        self.exit_times: Array = self._factors.solve(1.0 * network.outflow, "T")
         """The mean number of steps of a random walk from each vertex to the sink."""
         self.relative_error = float(self.exit_times.max() * np.finfo(float).eps)
-
-    def reset(self) -> None:
-        """Forget the last support, and so begin by supposing that every vertex topples."""
-        self._support, self._factors = np.ones(self._network.size, bool), self._whole_factors
 
     def solve(self, sand: Array, floor: Array) -> Array:
         """Return the least real topplings >= `floor` that take at least `sand` from each vertex."""

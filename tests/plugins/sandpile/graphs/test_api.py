@@ -72,8 +72,9 @@ def test_a_graph_is_not_taken_for_a_grid():
         solver.stabilise(TRIANGLE)
 
 
-def test_a_pile_can_be_pickled():
-    pile = SandpileGraph(TRIANGLE, 0).stabilise({1: 5})
+@pytest.mark.parametrize(("size", "grains"), [(3, 5), (300, 10**6)])
+def test_a_pile_can_be_pickled(size, grains):
+    pile = SandpileGraph(nx.cycle_graph(size), 0).stabilise({1: grains})
     assert pickle.loads(pickle.dumps(pile)) == pile
 
 

@@ -63,12 +63,12 @@ def test_a_grid_given_as_a_graph_matches_the_grid_engine(most):
     assert graph.identity() == dict(np.ndenumerate(solver.sandpile_identity(*grid.shape)))
 
 
-def test_a_large_directed_graph_settles_alike_with_and_without_a_guess(monkeypatch):
+def test_a_large_directed_graph_stabilises_alike_with_and_without_a_guess(monkeypatch):
     graph = nx.MultiDiGraph(nx.gnm_random_graph(300, 900, seed=1, directed=True))
     nx.add_cycle(graph, range(300))
     grains = random_pile(graph, 0, 10**12)
     guessed = SandpileGraph(graph, SINK).stabilise(grains)
-    monkeypatch.setattr(poisson, "solve", lambda *_: None)
+    monkeypatch.setattr(poisson, "solve", lambda *_, **__: None)
     assert SandpileGraph(graph, SINK).stabilise(grains) == guessed
 
 

@@ -221,6 +221,8 @@ def test_two_columns_of_numbers_are_still_a_grid(solve):
     assert solve("2 2\n1 3\n0 2\n").result["grid"] == [[2, 2], [1, 3], [0, 2]]
     with pytest.warns(InputWarning, match="if they are a graph's edges, add `sink="):
         assert solve("1 2\n2 3\n3 1\n").result["grid"] == [[1, 2], [2, 3], [3, 1]]
+    with pytest.warns(InputWarning, match="if they are a graph's edges"):
+        assert len(solve(lines("{} {} 1")).result["grid"]) == 5
     with pytest.warns(InputWarning, match="title"):
         assert solve("from,to\n1,2\n", shape="1x2").result["grid"] == [[1, 2]]
 
