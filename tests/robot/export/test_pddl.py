@@ -14,7 +14,7 @@ from solver.plugins.life.rounds.export import export_plans
 from solver.plugins.life.rounds.planning import plan_round
 from solver.robot.profile import Profile
 from solver.robot.sections import Body, Drive, Gripper, Sensors, Start, Surroundings
-from solver.robot.steps import Step
+from solver.robot.steps import Pose, Step
 
 # The reader is slow, so the table is small. Under this rule a tower hops to and fro.
 SMALL = {"board": "#.", "rule": "B1/S", "generations": 2}
@@ -23,13 +23,14 @@ TINY = Profile(
     body=Body(width_mm=80, back_mm=30, front_mm=10),
     gripper=Gripper(width_mm=70, reach_mm=55, tip_mm=50),
     start=Start(x_mm=-110),
-    table=Surroundings(room_mm=110),
+    table=Surroundings(room_mm=110, walls=True),
 )
+CRAMPED = Regulations(size=(1, 2), zone_mm=45, start=Pose(-110, 0, 0))
 
 
 def test_the_validator_accepts_our_plan_at_our_cost_and_rejects_a_broken_one():
     pyparsing.ParserElement.disable_memoization()  # it only slows this grammar
-    plan, reader = plan_round(**SMALL, robot=TINY), PDDLReader()
+    plan, reader = plan_round(**SMALL, robot=TINY, regulations=CRAMPED), PDDLReader()
     domain, problem, steps = (
         export_plans(plan, to=f"pddl-{x}") for x in ("domain", "problem", "plan")
     )
