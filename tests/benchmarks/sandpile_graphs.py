@@ -12,7 +12,8 @@ from tests.benchmarks.harness import compile_c, measure, record, table
 from tests.commands import SOLVER
 
 SIDE = 316
-RACES = 11, 7  # the greatest value: well above what the lattice holds, and only just above
+# The greatest value, well above what the lattice holds or only just; and the baseline's runs.
+RACES = {11: 1, 7: 5}
 STEPS = (0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (-1, -1)
 HEAP = 10**9
 PATHS = 10_000, 100_000, 1_000_000
@@ -120,10 +121,13 @@ def main():
             assert timing.code == 0
             return timing
 
-        ours = {most: solver(f"solve to-{most}", repeat=3, warm=True) for most in RACES}
+        ours = {most: solver(f"solve to-{most}", repeat=5, warm=True) for most in RACES}
         others = {job: solver(command) for job, command in alone.items()}
         thin = time_thin_graphs(folder)
-        theirs = {most: measure([baseline, folder / f"to-{most}.bin"]) for most in RACES}
+        theirs = {
+            most: measure([baseline, folder / f"to-{most}.bin"], repeat=runs)
+            for most, runs in RACES.items()
+        }
 
     paths = [thin[f"a path of {length:,}"].wall for length in PATHS]
     growth = " and ".join(f"**{longer / shorter:.1f}×**" for shorter, longer in pairwise(paths))
@@ -135,10 +139,11 @@ def main():
         "stopped or scaled, and the heights and the topplings are equal. The target is 1×.",
         "The baseline is `tests/benchmarks/sandpile_queue.c`, built with `-O3 -march=native`. It "
         "reads ready-made arrays from a binary file, holds about 4 MB, and makes every toppling. "
-        "Ours is the median of three warm runs of `solver solve --json`, which also starts Python "
+        "Its long job ran once, and its short one is the median of five runs. "
+        "Ours is the median of five warm runs of `solver solve --json`, which also starts Python "
         "and parses and checks the JSON. It gains by guessing most of the topplings, so it gains "
         "nothing where there are few. Values to 11 are up to twice the degree; values to 7 are "
-        "barely more than the lattice holds, and starting and reading are then half of our time.",
+        "barely more than it holds, and starting and reading are then half of our time.",
         table(
             ["Values", "Topplings", "C", "solver", "solver, CPU", "Ratio", "solver's peak memory"],
             [race_row(most, ours[most], theirs[most]) for most in RACES],

@@ -6,15 +6,22 @@ from collections.abc import Hashable, Iterable
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from solver.core.errors import InputError, argument, error_location, quoted, warn
 from solver.core.limits import MAX_DOCUMENT_BYTES, check_limit
 from solver.core.reading.documents import FORMAT, Fields, as_integer, as_list, read_json
-from solver.core.reading.source import Source
+from solver.core.reading.source import Source, text_source
 from solver.plugins.sandpile.arrays import Array
 from solver.plugins.sandpile.graphs.network import Network, not_a_vertex, note_weights, vertex_repr
 from solver.plugins.sandpile.recognition import GraphFormat, graph_format, is_json_object, is_npy
 
 KIND = "sandpile-graph"
+
+_LONG_LIST = 100_000  # characters
+_NUMBER = r"[ \n]*+(?:[1-9][0-9]{0,5}+|0)[ \n]*+"  # small enough to index an array
+_PAIR = rf"[ \n]*+\[{_NUMBER},{_NUMBER}\][ \n]*+"
+_NUMBERED_EDGES = re.compile(rf'\s*+\{{[^{{\[\\]*?"edges": *+(\[{_PAIR}(?:,{_PAIR})*+\])')
 
 Names = dict[str, Hashable]
 """Each vertex by its text, which is how `--sink` and the keys of `grains` spell it."""
@@ -59,12 +66,13 @@ def by_text(network: Network, values: Array) -> dict[str, int]:
 
 
 def _read_own_format(source: Source, given_sink: str | None) -> tuple[Network, Array]:
-    fields = Fields(read_json(source), source, ["kind", "edges", "sink", "directed", "grains"])
+    document, numbered_edges = _document(source)
+    fields = Fields(document, source, ["kind", "edges", "sink", "directed", "grains"])
     if (kind := fields.text("kind", KIND)).strip().lower() != KIND:
         raise fields.error("kind", f"{quoted(kind)} should be '{KIND}'")
-    edges = fields.get("edges", _as_edges)
+    edges = fields.get("edges", _as_edges) if numbered_edges is None else numbered_edges
     with fields.error_location("edges"):
-        names = _names_of(list(chain.from_iterable(edges)))
+        names = _names_of(_ends_of(edges))
     chosen = None if given_sink is None else _chosen_sink(given_sink, names)
     sink = fields.get("sink", lambda value: _as_sink(value, names), chosen)
     if chosen not in (None, sink):
@@ -73,6 +81,32 @@ def _read_own_format(source: Source, given_sink: str | None) -> tuple[Network, A
     grains: dict[Hashable, int] = fields.get("grains", lambda value: _as_grains(value, names), {})
     with fields.error_location("grains"):
         return network, network.heights(grains)
+
+
+def _document(source: Source) -> tuple[Any, Array | None]:
+    """Return the file's JSON, and apart from it the edges if they are a long list of numbers.
+
+    A Python object for each edge and each end would cost a fifth of a large lattice's time.
+    """
+    text = source.text
+    check_limit(len(text), MAX_DOCUMENT_BYTES, "characters")
+    if (found := _NUMBERED_EDGES.match(text)) and len(found[1]) > _LONG_LIST:
+        start, stop = found.span(1)
+        blank = "\n" * found[1].count("\n")  # so that errors keep their lines
+        document = read_json(text_source(source.name, f"{text[:start]}[{blank}]{text[stop:]}"))
+        ends = np.fromstring(found[1].encode().translate(None, b"[]"), np.int32, sep=",")
+        return document, ends.reshape(-1, 2)
+    return read_json(source), None
+
+
+def _ends_of(edges: list[list[Hashable]] | Array) -> list[Hashable]:
+    """Return the vertices in the order in which the edges first name them, perhaps with repeats."""
+    if isinstance(edges, list):
+        return list(chain.from_iterable(edges))
+    ends = edges.ravel()
+    first_named = np.full(ends.max() + 1, len(ends))
+    np.minimum.at(first_named, ends, np.arange(len(ends)))
+    return list(ends[np.sort(first_named[first_named < len(ends)])].tolist())
 
 
 def _read_with_networkx(

@@ -32,7 +32,7 @@ class Network:
     def __init__(
         self,
         vertices: Iterable[Hashable],
-        edges: Sequence[Sequence[Hashable]],
+        edges: Sequence[Sequence[Hashable]] | Array,
         sink: Hashable,
         *,
         directed: bool,
@@ -44,8 +44,7 @@ class Network:
             raise InputError("the graph has no vertex but the sink")
         self._numbers = dict(zip([*self.names, sink], range(self.size + 1), strict=True))
         _note_similar_names(self._numbers)
-        ends = map(self._numbers.__getitem__, chain.from_iterable(edges))
-        self.edges = np.fromiter(ends, np.uint32, 2 * len(edges)).reshape(-1, 2)
+        self.edges = self._numbered(edges)
         self.positions: Sequence[object] = ()
         """Where the user placed each vertex, and then the sink, if anywhere."""
 
@@ -121,6 +120,15 @@ class Network:
 
     def by_name(self, values: Array) -> dict[Any, int]:
         return dict(zip(self.names, values.tolist(), strict=True))
+
+    def _numbered(self, edges: Sequence[Sequence[Hashable]] | Array) -> Array:
+        """Return the edges by vertex number. An array holds names that are small whole numbers."""
+        if isinstance(edges, np.ndarray):
+            numbers = np.zeros(edges.max() + 1, np.uint32)
+            numbers[list(self._numbers)] = np.arange(self.size + 1)  # type: ignore[index]
+            return numbers.take(edges)
+        ends = map(self._numbers.__getitem__, chain.from_iterable(edges))
+        return np.fromiter(ends, np.uint32, 2 * len(edges)).reshape(-1, 2)
 
     def _refuse_traps(self) -> None:
         """Sand that cannot reach the sink might topple for ever."""

@@ -5,6 +5,8 @@ import pytest
 
 import solver as package
 from solver import InputError
+from solver.core.reading.source import read_source
+from solver.plugins.sandpile.graphs import files
 from tests.commands import FIXTURES, PUZZLES, refusal, result_of, solver
 
 TORUS = PUZZLES / "sandpile-torus.json"
@@ -105,3 +107,19 @@ def test_the_examples_are_the_graphs_that_they_claim_to_be():
     assert {degree for vertex, degree in lattice.degree if vertex != "sink"} == {6}
     lattice.remove_node("sink")
     assert sum(nx.triangles(nx.Graph(lattice)).values()) == 3 * 6 * 4**2
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_numbered_edges_read_alike_in_bulk(indent, tmp_path, monkeypatch):
+    graph = {"edges": [[7, 999_999], [0, 7], [30, 30], [30, 0], [7, 0]], "sink": 0}
+    path, faults, answers = tmp_path / "graph.json", [], []
+    for long_list in (10**6, 0):
+        monkeypatch.setattr(files, "_LONG_LIST", long_list)
+        path.write_text(json.dumps(graph | {"grains": {"7": 9}}, indent=indent), "utf-8")
+        assert (files._document(read_source(path))[1] is None) == bool(long_list)
+        answers.append(str(package.solve(path)))
+        path.write_text(json.dumps(graph, indent=indent)[:-1] + ",}", "utf-8")
+        with pytest.raises(InputError, match="not valid JSON") as fault:
+            package.solve(path)
+        faults.append(str(fault.value))
+    assert (answers[0], faults[0]) == (answers[1], faults[1])
