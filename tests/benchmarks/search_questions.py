@@ -102,5 +102,7 @@ ADDED_AFTERWARDS = [
     periodic("Period 2 round a pinned block, 12×12", (12, 12), 2, pins=[(0, middle(12, "##/##"))]),
     periodic("All of period 2, 7×7", (7, 7), 2, listing=True),
     periodic("All of period 3 in walls, 5×6", (5, 6), 3, edges="walls", listing=True),
+    periodic("Period 5 in a tight box, 5×6", (5, 6), 5),
+    ancestor("Two generations back, 17×17", 17, 2, 7),
     ancestor("Three generations back, 11×11", 11, 3, 5),
 ]

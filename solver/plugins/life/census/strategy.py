@@ -35,7 +35,7 @@ _MOST_TO_SAMPLE = 1000  # boards; for more, SAT's cubes are quicker than its win
 
 # The effort that the favourite in a race spends before the outsider starts.
 _BACKTRACKING_ALONE = 0.5  # most searches end within this, and never pay for writing clauses
-_SECOND_SETTING_DELAY = 2.0  # about the first turn of CaDiCaL's stable setting
+_SECOND_SETTING_DELAY = 3.0  # most parents are found within this, by CaDiCaL's stable setting
 # An outsider's effort counts so many times, so the favourite seldom waits for it to catch up.
 _OUTSIDER_WEIGHT = 1.5
 

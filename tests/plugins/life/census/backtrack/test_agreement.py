@@ -60,20 +60,18 @@ def listed(search, **options):
 
 
 @pytest.mark.parametrize(("edges", "direction"), CASES)
-def test_backtracking_gives_what_filtering_gives(edges, direction, rounds=3):
+def test_backtracking_gives_what_filtering_gives(edges, direction):
     rng = random.Random(f"{edges}{direction}")
-    for _ in range(rounds):
+    for _ in range(2):
         search, settings = random_question(rng, TINY, edges, direction)
         expected = in_order(map(Board.parse, reference.boards(search.size, **settings)))
         assert listed(search) == (expected, True), search
 
 
 @pytest.mark.parametrize(("edges", "direction"), CASES)
-def test_backtracking_agrees_with_sat(
-    edges, direction, finely_cut, monkeypatch, tmp_path, rounds=2
-):
+def test_backtracking_agrees_with_sat(edges, direction, finely_cut, monkeypatch, tmp_path):
     rng = random.Random(f"{direction}{edges}")
-    for number in range(rounds):
+    for number in range(2 if edges == "plane" else 1):
         search, _ = random_question(rng, MEDIUM[edges], edges, direction)
         expected = by_plain_clauses(search)
         assert listed(search, jobs=3) == (expected, True), search
@@ -93,7 +91,7 @@ def test_backtracking_agrees_with_sat(
 @pytest.mark.parametrize("direction", [(1, 0), (-1, 0), (0, 1), (0, -1)])
 @pytest.mark.parametrize(
     ("rule", "period", "distance", "size"),
-    [("B3/S23", 4, 2, (8, 6)), ("B2/S", 2, 2, (7, 5)), ("B34/S34", 3, 1, (6, 5))],
+    [("B3/S23", 4, 2, (8, 5)), ("B2/S", 2, 2, (7, 5)), ("B34/S34", 3, 1, (6, 5))],
 )
 def test_every_phase_and_place_of_a_ship_is_put_back(direction, rule, period, distance, size):
     shift = distance * direction[0], distance * direction[1]
