@@ -27,10 +27,9 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from solver.robot.export.specialising import Switches, specialise
+from solver.robot.export.specialising import LINE_LENGTH, Switches, specialise
 
 _FIRST_MODULES = ("settings", "script")  # these are what a pupil looks for
-_LINE_LENGTH = 100
 
 
 class Code(str):
@@ -140,7 +139,10 @@ def _literal(value: object) -> str:
         case bytes():
             return _block("(", [f'b"{line}"' for line in _escaped_lines(value)], ")")
         case list():
-            return _block("(", [f"{_literal(item)}," for item in value], ")")
+            items = [f"{_literal(item)}," for item in value]
+            if not any(" " in item for item in items):
+                items = textwrap.wrap(" ".join(items), LINE_LENGTH - len("    "))
+            return _block("(", items, ")")
         case dict():
             return _block("{", [f"{_literal(k)}: {_literal(v)}," for k, v in value.items()], "}")
     return repr(value)
@@ -154,7 +156,7 @@ def _escaped_lines(data: bytes) -> list[str]:
     lines = [""]
     for byte in data:
         escaped = '\\"' if byte == ord('"') else repr(bytes([byte]))[2:-1]
-        if len(lines[-1]) + len(escaped) > _LINE_LENGTH - len('    b""'):
+        if len(lines[-1]) + len(escaped) > LINE_LENGTH - len('    b""'):
             lines.append("")
         lines[-1] += escaped
     return lines
@@ -174,7 +176,7 @@ def _used_names(statements: Sequence[_Statement]) -> set[str]:
 def _section(module: _Module, used: set[str]) -> str:
     """Return the statements that are used, under the module's docstring as a heading."""
     title, _, remarks = module.docstring.partition("\n\n")
-    lines = [f"---- {title} ----", *textwrap.wrap(remarks, _LINE_LENGTH - len("# "))]
+    lines = [f"---- {title} ----", *textwrap.wrap(remarks, LINE_LENGTH - len("# "))]
     heading = "\n".join(f"# {line}" for line in lines)
     text, blank_lines = "", 1
     for each in module.statements:

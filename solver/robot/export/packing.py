@@ -20,7 +20,10 @@ _Pair = tuple[int, int]
 
 
 class PackedRounds(NamedTuple):
-    """`hub/packed.py` describes the format. `steps` has no left turn, which is a mirrored right."""
+    """The data of `hub/packed.py`, which describes the format.
+
+    `steps` has the other actions, then the right turns, and then the straights.
+    """
 
     steps: list[Step]
     symbol_digits: int
@@ -61,7 +64,8 @@ class _Grammar:
 
     def __init__(self, steps: Iterable[Step]) -> None:
         upright = dict.fromkeys(step.mirrored() if step.deg < 0 else step for step in steps)
-        self.steps = {step: 2 * number for number, step in enumerate(upright)}
+        ordered = sorted(upright, key=lambda step: (step.op == "straight", step.op == "turn"))
+        self.steps = {step: 2 * number for number, step in enumerate(ordered)}
         self.pairs: list[_Pair] = []
         self.digits = max(2, digits_for(2 * len(self.steps)))
         self._symbols: dict[_Pair, int] = {}

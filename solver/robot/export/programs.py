@@ -21,7 +21,8 @@ from solver.robot.steps import FACING, Step, tidy
 from solver.robot.table import Table
 
 DISPLAY_SIDE = 5
-_BYTES_PER_NAME = 3  # for each mention: an opcode, and its place in a table of names
+_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|#.*|\w+|\S')  # a string, a comment, a word or a sign
+_BYTES_PER_NAME = 3  # for each mention: an opcode, and its place in the table of names
 _FUNCTIONS = {"grab": "pick_up"}
 
 
@@ -123,7 +124,9 @@ class ProgramWriter:
         """
         packed = pack_rounds([each.steps for each in rounds])
         values = {
-            "STEPS": [Code(f"({_function(step)}, {_amount(step)})") for step in packed.steps],
+            "ACTIONS": [Code(_function(step)) for step in packed.steps if _amount(step) is None],
+            "TURNS": [_amount(step) for step in packed.steps if step.op == "turn"],
+            "STRAIGHTS": [_amount(step) for step in packed.steps if step.op == "straight"],
             "SYMBOL_DIGITS": packed.symbol_digits,
             "PAIRS": packed.pairs,
             "PACKED_ROUNDS": packed.rounds,
@@ -197,11 +200,13 @@ class ProgramWriter:
 def compiled_size_bound(program: str) -> int:
     """Return bytes that the compiled program stays under.
 
-    That is its text without comments and indentation, and with each name spelt out only once.
+    A token compiles to no more than its text, a name is spelt out only once, and each line takes
+    a byte in the table of line numbers.
     """
-    code = re.sub(r'(?ms)^ *""".*?"""|^ +|(?:^ *|  )# [^\n]*', "", program)
-    names = re.findall(r"[A-Za-z_]\w{3,}", re.sub(r'"(\\.|[^"\\])*"', "", code))
-    return len(code) - sum(len(name) - _BYTES_PER_NAME for name in names) + sum(map(len, {*names}))
+    tokens = [token for token in _TOKEN.findall(program) if not token.startswith("#")]
+    names = [token for token in tokens if token.isidentifier()]
+    others = sum(len(token) for token in tokens if not token.isidentifier())
+    return others + _BYTES_PER_NAME * len(names) + sum(map(len, set(names))) + program.count("\n")
 
 
 def _wrapped(text: str) -> list[str]:

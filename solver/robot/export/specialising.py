@@ -2,9 +2,11 @@
 
 import ast
 import re
+import textwrap
 from collections.abc import Mapping
 from typing import NamedTuple
 
+LINE_LENGTH = 100
 _INDENT = 4
 _FOR_THE_LINTERS = re.compile(r"  # (noqa|type):.*")
 
@@ -26,7 +28,7 @@ class Switches(NamedTuple):
 
 
 def specialise(source: str, switches: Switches) -> str:
-    """Return the source without type annotations, and with each test of switches resolved."""
+    """Return the source with each test of switches resolved, and with no annotations."""
     values = {name.upper(): value for name, value in switches._asdict().items()}
     editor = _Editor(_FOR_THE_LINTERS.sub("", source), values)
     editor.visit(ast.parse(source))
@@ -42,7 +44,11 @@ class _Editor(ast.NodeVisitor):
         self._dedents = dict.fromkeys(self._lines, 0)
 
     def result(self) -> str:
-        return "".join(f"{line[self._dedents[number] :]}\n" for number, line in self._lines.items())
+        return "".join(
+            f"{line[self._dedents[number] :]}\n"
+            for number, text in self._lines.items()
+            for line in text.split("\n")
+        )
 
     def visit_If(self, node: ast.If) -> None:
         """Keep the branch that the switches choose. Any `elif` after it must test switches too."""
@@ -79,6 +85,21 @@ class _Editor(ast.NodeVisitor):
         self._delete(range(node.lineno + 1, _last_line(node.returns) + 1))
         indent = " " * node.col_offset
         self._lines[node.lineno] = f"{indent}def {node.name}({ast.unparse(node.args)}):"
+        self._visit_definition(node)
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> None:
+        self._visit_definition(node)
+
+    def _visit_definition(self, node: ast.FunctionDef | ast.ClassDef) -> None:
+        """Make a comment of any docstring, since a comment takes no memory to compile."""
+        first = node.body[0]
+        if len(node.body) > 1 and (docstring := ast.get_docstring(node)):
+            self._delete(range(first.lineno + 1, _last_line(first) + 1))
+            start = " " * first.col_offset + "# "
+            self._lines[first.lineno] = f"\n{start.rstrip()}\n".join(
+                textwrap.fill(paragraph, LINE_LENGTH, initial_indent=start, subsequent_indent=start)
+                for paragraph in docstring.split("\n\n")
+            )
         for statement in node.body:
             self.visit(statement)
 

@@ -9,13 +9,14 @@ from .settings import COLS, LINE_WIDTH, PITCH, ROWS, START_POSE
 from .switches import HAS_GYRO
 from .units import DEGREE, cos, sin
 
-# The state: where the middle of the axle is, and six errors of the robot's own.
+# The state: where the middle of the axle is, and eight errors of the robot's own.
 X, Y = 0, 1
 HEADING_BIAS = 2  # the true heading less the measured one
 DISTANCE_SCALE = 3  # the share by which the robot drives further than its wheels count
 TURN_SCALE = 4  # the share by which it turns further than it measures
 SENSOR_OFFSET = 5  # mm by which the right colour sensor is ahead of the left
 PIVOT_AHEAD, PIVOT_RIGHT = 6, 7  # mm from the middle of the axle to the point that it turns about
+LEFT_DELAY, RIGHT_DELAY = 8, 9  # s by which each colour sensor is later than LATENCY
 
 # The standard deviation of each state at the start.
 INITIAL_DEVIATIONS = (
@@ -27,16 +28,18 @@ INITIAL_DEVIATIONS = (
     1.5,  # a sensor's mounting has some play
     1.5,  # the weight is not shared evenly
     1.5,
+    0.008,  # what calibration leaves of the latency
+    0.008,
 )
 
 # Process noise: the variance that slip adds, in mm^2 on each axis and in degrees^2 of heading.
 POSITION_NOISE_PER_MM = 0.015  # 1.8 mm over a cell of 220
 HEADING_NOISE_PER_MM = 0.00005 if HAS_GYRO else 0.0004
 POSITION_NOISE_PER_QUARTER_TURN = 1.6**2
-HEADING_NOISE_PER_QUARTER_TURN = 0.25**2 if HAS_GYRO else 0.6**2
+HEADING_NOISE_PER_QUARTER_TURN = 0.2**2 if HAS_GYRO else 0.6**2
 
 # Measurement noise, in mm^2: a line is not quite where it should be, and is read once a tick.
-LINE_NOISE = 2**2
+LINE_NOISE = 1.4**2
 
 # A measurement that is further than either of these from its prediction is an outlier.
 GATE_MM = 40
@@ -152,13 +155,14 @@ class KalmanFilter:
             for j in states:
                 row[j] -= gain * cross[j]
 
-    def update_with_line(self, ahead: float, right: float, width: float) -> None:
+    def update_with_line(self, ahead: float, right: float, width: float, speed: float) -> None:
         """Take in a line whose middle was seen at this spot, in mm from the middle of the axle.
 
-        The sensor saw black for `width` mm. The line is ignored unless it is plain which it was.
+        The sensor saw black for `width` mm, at `speed` mm/s. The line is ignored unless it is plain
+        which one it was.
         """
-        side = 0.5 if right > 0 else -0.5
-        ahead += side * self.state[SENSOR_OFFSET]
+        side, delay = (0.5, RIGHT_DELAY) if right > 0 else (-0.5, LEFT_DELAY)
+        ahead += side * self.state[SENSOR_OFFSET] - speed * self.state[delay]
         forward = cos(self.heading()), sin(self.heading())
         arm = ahead * forward[X] - right * forward[Y], ahead * forward[Y] + right * forward[X]
         x, y = self.state[X] + arm[X], self.state[Y] + arm[Y]
@@ -170,7 +174,12 @@ class KalmanFilter:
         as_wide_as_a_line = abs(width * abs(forward[axis]) - LINE_WIDTH) < LINE_WIDTH / 2 + 2
         if outside < GRID_MARGIN and not at_corner and as_wide_as_a_line:
             lever = -arm[Y] if axis == X else arm[X]
-            jacobian = {axis: 1, HEADING_BIAS: lever, SENSOR_OFFSET: side * forward[axis]}
+            jacobian = {
+                axis: 1,
+                HEADING_BIAS: lever,
+                SENSOR_OFFSET: side * forward[axis],
+                delay: -speed * forward[axis],
+            }
             self.update(to_line[axis], jacobian, LINE_NOISE, gated=True)
 
     def offset(self, x: float, y: float, heading: float) -> tuple[float, float]:

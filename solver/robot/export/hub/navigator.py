@@ -23,8 +23,9 @@ TYPICAL_TURN = 30  # degrees: a smaller one does not show how turns end
 TYPICAL_STRAIGHT = 50  # mm, likewise
 CLOSE_BY = 60  # mm: a target this near is not worth a wide swing of the jaws
 TOLERANCE = 4  # mm: a smaller miss is not worth the time of a correction
-OFF_COURSE = 10  # mm to one side of the target, which is worth a stop to aim again
-GRAB_MARGIN = 3  # mm short of a tower: a miss can be tried again, but a push cannot be undone
+OFF_COURSE = 7  # mm to one side of the target, which is worth a stop to aim again
+ROOM_TO_STEER = 150  # mm that must be left to drive after such a stop
+GRAB_MARGIN = 2  # mm short of a tower: a miss can be tried again, but a push cannot be undone
 RETRY_DEPTH = 15  # mm further in, at each new try for a tower
 
 DRIVING, GRABBING, RELEASING = 0, 1, 2  # what a leg is for
@@ -158,7 +159,7 @@ class Leg:
         while self.crossings:
             right, (middle, width, speed) = self.crossings.pop(0)
             driven_since = estimate.odometer - middle + speed * LATENCY
-            estimate.update_with_line(SENSORS_AHEAD - driven_since, right, width)
+            estimate.update_with_line(SENSORS_AHEAD - driven_since, right, width, speed)
         return speed
 
     def correct_course(self, speed: float) -> None:
@@ -167,7 +168,7 @@ class Leg:
         if self.off_course or rest * speed < 0 or abs(rest) < abs(braking) + TOLERANCE:
             return
         aside = estimate.offset(self.x, self.y, estimate.heading())[1]
-        self.off_course = abs(rest) > PITCH and abs(aside) > OFF_COURSE
+        self.off_course = abs(rest) > ROOM_TO_STEER and abs(aside) > OFF_COURSE
         if self.off_course:
             self.change_goal(odometer() + 1.3 * braking)
         elif abs(estimate.odometer + rest - self.goal) > 1:

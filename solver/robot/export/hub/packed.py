@@ -1,18 +1,24 @@
 """The rounds, compressed to fit on the hub
 
-A round is a row of symbols. Symbol 2n stands for the nth of STEPS or, counting on past those, for
-the nth pair of symbols in PAIRS. Symbol 2n + 1 is the same with left and right swapped. Numbers are
-written in base 92, with the characters from # to ~ as digits.
+A round is a row of symbols. Symbol 2n stands for item n, counting on through ACTIONS, TURNS,
+STRAIGHTS and then the pairs of symbols in PAIRS. Symbol 2n + 1 is the same with left and right
+swapped. Numbers are written in base 92, with the characters from # to ~ as digits.
 """
 
 from collections.abc import Callable
 
-from .steps import beep, turn
+from .steps import beep, straight, turn
 
-STEPS: tuple[tuple[Callable[..., None], float | None], ...] = ((turn, 90), (beep, None))
+ACTIONS: tuple[Callable[[], None], ...] = (beep,)
+TURNS: tuple[float, ...] = (90,)
+STRAIGHTS: tuple[float, ...] = (220,)
+FIRST_TURN = len(ACTIONS)
+FIRST_STRAIGHT = FIRST_TURN + len(TURNS)
+FIRST_PAIR = FIRST_STRAIGHT + len(STRAIGHTS)
 SYMBOL_DIGITS = 2
 PAIRS = b"###%"
-PACKED_ROUNDS = b"#' #( "  # each board's symbols, and then a space
+# Each board's symbols, and then a space.
+PACKED_ROUNDS = b"#' #( "
 
 
 def number_at(digits: bytes, index: int, width: int) -> int:
@@ -26,17 +32,17 @@ def number_at(digits: bytes, index: int, width: int) -> int:
 def play_symbol(symbol: int) -> None:
     waiting = [symbol]
     while waiting:
-        number, mirrored = divmod(waiting.pop(), 2)
-        if number >= len(STEPS):
-            first = 2 * (number - len(STEPS))
+        item, mirrored = divmod(waiting.pop(), 2)
+        if item >= FIRST_PAIR:
+            first = 2 * (item - FIRST_PAIR)
             waiting.append(number_at(PAIRS, first + 1, SYMBOL_DIGITS) ^ mirrored)
             waiting.append(number_at(PAIRS, first, SYMBOL_DIGITS) ^ mirrored)
-            continue
-        action, amount = STEPS[number]
-        if amount is None:
-            action()
+        elif item >= FIRST_STRAIGHT:
+            straight(STRAIGHTS[item - FIRST_STRAIGHT])
+        elif item >= FIRST_TURN:
+            turn(TURNS[item - FIRST_TURN] * (-1 if mirrored else 1))
         else:
-            action(-amount if mirrored and action is turn else amount)
+            ACTIONS[item]()
 
 
 def play_packed(index: int) -> None:

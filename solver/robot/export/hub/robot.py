@@ -82,10 +82,11 @@ def check_turning(before: tuple[float, float]) -> None:
     after = turns_so_far()
     by_wheels, by_gyro = after[0] - before[0], after[1] - before[1]
     if abs(by_gyro - by_wheels) > 20 + abs(by_wheels) / 2:
+        mounting = "hub.top_side" if HUB == "pybricks" else "which way up the gyro is"
         give_up(
             "WRONG WAY",
             "The robot turns the wrong way for its gyro. Check the ports and directions in [drive],"
-            + (" and hub.top_side." if HUB == "pybricks" else " and which way up the gyro is."),
+            " and " + mounting + ".",
         )
 
 
