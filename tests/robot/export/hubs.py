@@ -44,11 +44,15 @@ def rewired(plan, to, **sections):
 
 
 def job(hub, robot, board, *, presses=(), errors="none", seed=0, **facts):
-    """A run by a robot that is truly this one. The start button follows the presses."""
+    """A run by a robot that is truly this one. The start button follows the presses.
+
+    `errors` is a preset's name, or the only figures that are not zero.
+    """
     start = FIRMWARES[hub].start
+    errors = PRESETS[errors] if isinstance(errors, str) else replace(PRESETS["none"], **errors)
     return {
         "hub": hub,
-        "facts": describe_run(robot, Table(), board.bits, PRESETS[errors], 300) | facts,
+        "facts": describe_run(robot, Table(), board.bits, errors, 300) | facts,
         "presses": None if presses is None else [*presses, start],
         "confirm": start,
         "seed": seed,
@@ -92,3 +96,21 @@ def cells_at_beeps(report, within_mm):
         }
         for towers in report["beeps"]
     ]
+
+
+def as_calls(steps):
+    return [(step.op, round(step.mm + step.deg, 2)) for step in steps]
+
+
+def unpacked(program, count):
+    """The calls of each of a program's packed rounds, with note-taking in place of the robot."""
+    rounds = []
+    ops = {op: op for op in ("turn", "straight", "release", "beep", "square")} | {"pick_up": "grab"}
+    names = {
+        name: lambda amount=0, op=op: rounds[-1].append((op, amount)) for name, op in ops.items()
+    }
+    exec(program.partition("# ---- The rounds, compressed")[2].split("----")[1], names)
+    for index in range(count):
+        rounds.append([])
+        names["play_packed"](index)
+    return rounds

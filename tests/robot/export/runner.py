@@ -54,6 +54,10 @@ def calibrator(robot, confirm):
             robot.put(complex(x - robot.conditions.robot["sensors"]["ahead_mm"]))
             robot.mat.towers = []
             yield confirm
+    if robot.distance_sensors:
+        side = 1 if robot.conditions.robot["scanner"]["looks"] == "right" else -1
+        robot.put(complex(0, 440 + 220 * side))
+        robot.mat.towers = [PlacedTower(complex(220, 440 + 440 * side), 0)]
     while True:
         yield confirm
 

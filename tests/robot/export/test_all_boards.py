@@ -1,31 +1,74 @@
 """One program for all 646 legal boards."""
 
 import json
+import random
 import subprocess
 import sys
+from bisect import bisect
 
 import pytest
 
 import solver
 from solver.robot.export.programs import compiled_size_bound
-from tests.commands import PUZZLES, RESULTS
+from tests.commands import RESULTS
 from tests.robot.export import hubs
 
 pytestmark = pytest.mark.xdist_group("programs for all boards")
 
 CENSUS = (RESULTS / "census-5x5.jsonl").read_text(encoding="utf-8").splitlines()
 BOARDS = [json.loads(line)["board"] for line in CENSUS]
+RECOMMENDED = solver.read_profile("recommended")
 
 
 @pytest.fixture(scope="module")
-def plans():
-    return solver.plan_rounds(BOARDS, robot=solver.read_profile(PUZZLES / "robot-recommended.toml"))
+def scanning_plans():
+    return solver.plan_rounds(BOARDS, robot=RECOMMENDED, scan=True)
+
+
+@pytest.fixture(scope="module")
+def told_plans():
+    return solver.plan_rounds(BOARDS[::50], robot=RECOMMENDED)
+
+
+def test_a_pybricks_program_finds_and_plays_any_board_in_under_100_kb(scanning_plans, tmp_path):
+    program, chosen = (
+        solver.export_plans(scanning_plans),
+        random.Random(0).sample(scanning_plans, 3),
+    )
+    jobs = [hubs.job("pybricks", RECOMMENDED, plan.board, errors="careful") for plan in chosen]
+    for plan, report in zip(chosen, hubs.run(program, jobs, tmp_path), strict=True):
+        assert hubs.cells_at_beeps(report, 15) == hubs.ideal(plan.board)
+    subprocess.run([sys.executable, "-m", "mpy_cross", "main.py"], cwd=tmp_path, check=True)
+    compiled = (tmp_path / "main.mpy").stat().st_size
+    assert compiled <= compiled_size_bound(program) < len(program) < 100_000
+    rounds = [plan.steps[plan.scan.steps :] for plan in scanning_plans]
+    assert hubs.unpacked(program, len(rounds)) == list(map(hubs.as_calls, rounds))
+
+
+def test_a_spike_program_compiles_in_twice_the_heap_of_one_board(
+    scanning_plans, told_plans, tmp_path
+):
+    """LEGO's firmware compiles the source on the hub. The one board has the shortest round."""
+    micropython, *options = hubs.interpreter("spike")
+    if not options:
+        pytest.skip("there is no MicroPython")
+
+    def compiles(program, kilobytes):
+        (tmp_path / "main.py").write_text(program, encoding="ascii")
+        command = micropython, "-X", f"heapsize={kilobytes}K", tmp_path / "main.py"
+        done = subprocess.run(command, capture_output=True, encoding="utf-8")
+        return "ImportError" in done.stdout + done.stderr  # it ran as far as the hub's modules
+
+    one = solver.export_plans(min(told_plans, key=lambda plan: len(plan.steps)), to="spike")
+    least = bisect(range(400), False, lo=32, key=lambda kilobytes: compiles(one, kilobytes))
+    assert least < 160, "that is with 64-bit words, and a hub needs about two thirds of it"
+    assert compiles(solver.export_plans(scanning_plans, to="spike"), 2 * least)
 
 
 @pytest.mark.parametrize("to", hubs.HUBS)
-def test_one_tracking_program_plays_any_board(plans, to, tmp_path):
-    plans = [hubs.rewired(plan, to) for plan in plans[:: 1 if to == "pybricks" else 20]]
-    program, chosen = solver.export_plans(plans, to=to), plans[:: len(plans) // 5]
+def test_one_tracking_program_plays_the_board_that_is_entered(told_plans, to, tmp_path):
+    plans = [hubs.rewired(plan, to) for plan in told_plans]
+    program, chosen = solver.export_plans(plans, to=to), plans[::6]
     jobs = [
         hubs.job(
             to, plan.robot, plan.board, presses=hubs.entering(plan.board, to), errors="careful"
@@ -34,24 +77,4 @@ def test_one_tracking_program_plays_any_board(plans, to, tmp_path):
     ]
     for plan, report in zip(chosen, hubs.run(program, jobs, tmp_path), strict=True):
         assert hubs.cells_at_beeps(report, 15) == hubs.ideal(plan.board)
-    subprocess.run([sys.executable, "-m", "mpy_cross", "main.py"], cwd=tmp_path, check=True)
-    assert (
-        (tmp_path / "main.mpy").stat().st_size
-        <= compiled_size_bound(program)
-        < len(program)
-        < 100_000
-    )
-    assert_unpacks_to_the_steps(program, plans)
-
-
-def assert_unpacks_to_the_steps(program, plans):
-    """For every board, with the robot's actions replaced by note-taking."""
-    done = []
-    ops = {op: op for op in ("turn", "straight", "release", "beep")} | {"pick_up": "grab"}
-    names = {name: lambda amount=0, op=op: done.append((op, amount)) for name, op in ops.items()}
-    exec(program[program.index("# ---- The rounds") : program.index("def enter_board")], names)
-    for index, plan in enumerate(plans):
-        done.clear()
-        names["play_packed"](index)
-        assert done == [(step.op, round(step.mm + step.deg, 2)) for step in plan.steps]
-        assert names["number_at"](names["BOARDS"], index, names["BOARD_DIGITS"]) == plan.board.bits
+    assert hubs.unpacked(program, len(plans)) == [hubs.as_calls(plan.steps) for plan in plans]

@@ -2,9 +2,11 @@ import tomllib
 
 import pytest
 
+import solver
 from solver.plugins.life.board import Board
 from solver.plugins.life.rounds.export import calibration_program
 from solver.robot.profile import Profile
+from tests.commands import PUZZLES
 from tests.robot.export import hubs
 
 
@@ -30,3 +32,29 @@ def test_calibration_finds_the_true_robot(to, sensors, tmp_path):
         latency = pytest.approx(0.05, abs=0.004)
         assert found["sensors"] == {"black_percent": 12, "white_percent": 90, "latency_s": latency}
     assert robot.changed(**found).gripper.grab_s == pytest.approx(0.7, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("to", "looks", "cone_deg", "range_mm"),
+    [("pybricks", "left", 35, 250), ("spike", "right", 10, 345), ("ev3", "left", 20, 440)],
+)
+def test_calibration_finds_where_the_scanner_is_and_how_far_it_sees(
+    to, looks, cone_deg, range_mm, tmp_path
+):
+    kit = solver.read_profile(PUZZLES / "robot-base-kit.toml")
+    robot = hubs.wired(kit.changed(scanner={"looks": looks}), to)
+    truth = robot.changed(scanner={"ahead_mm": -24, "out_mm": 66, "range_mm": range_mm})
+    errors = {"cone_deg": cone_deg, "echo_mm": 3, "lost_echo_percent": 5, "short_turn_deg": 3}
+    job = hubs.job(to, truth, Board(5, 5), presses=None, errors=errors)
+    [report] = hubs.run(calibration_program(robot=robot, to=to), [job], tmp_path)
+    found = robot.changed(**tomllib.loads(report["printed"][-1])).scanner
+    assert (found.ahead_mm, found.out_mm) == pytest.approx((-24, 66), abs=4)
+    assert range_mm - 25 < found.range_mm < range_mm + 3
+
+
+def test_a_scanner_that_hears_nothing_is_noticed(tmp_path):
+    robot = Profile(scanner={"looks": "left"})
+    job = hubs.job("pybricks", robot.changed(scanner={"range_mm": 50}), Board(5, 5), presses=None)
+    [report] = hubs.run(calibration_program(robot=robot), [job], tmp_path)
+    assert (report["ending"], report["light"]) == ("gave up", "RED")
+    assert "saw no tower" in report["printed"][-1]

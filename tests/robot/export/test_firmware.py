@@ -27,6 +27,7 @@ EV3_TRACKING = {"mode": "track", "left_port": "S1", "right_port": "S2"}
         ("ev3", {"gripper": {"port": "E"}}, "gripper.port.*A to D"),
         ("ev3", {"sensors": {}}, "sensors.left_port.*S1 to S4"),
         ("spike", {"hub": {"gyro_port": "S1"}}, "hub.gyro_port.*to='ev3'"),
+        ("ev3", {"scanner": {"port": "D"}}, "scanner.port.*S1 to S4"),
         ("pybricks", {"hub": {"beep_s": 0.5}}, "hub.beep_s"),
         ("ev3", {"drive": {"speed_mm_s": 450}}, "drive.speed_mm_s.*EV3's motors: 390"),
         ("pybricks", {"drive": FAST | {"speed_mm_s": 500}}, "drive.speed_mm_s.*488 at most"),

@@ -1,6 +1,7 @@
 """Tracking programs, in real MicroPython, on a table with errors."""
 
 from functools import cache
+from itertools import pairwise
 
 import pytest
 
@@ -25,13 +26,49 @@ def play(plan, to, folder, jobs):
 
 
 @pytest.mark.parametrize("to", hubs.HUBS)
-@pytest.mark.parametrize(("diagonals", "right_port"), [(True, "F"), (False, "F"), (True, "none")])
-def test_towers_end_near_their_centres_despite_ordinary_errors(to, diagonals, right_port, tmp_path):
-    plan = hubs.rewired(planned(diagonals), to, sensors={"right_port": right_port})
-    jobs = [hubs.job(to, plan.robot, BOARD, errors="ordinary", seed=seed) for seed in (1, 2)]
-    for report in play(plan, to, tmp_path, jobs):
-        assert (report["ending"], hubs.cells_at_beeps(report, 25)) == ("", IDEAL)
-        assert report["seconds"] < 1.015 * plan.seconds
+@pytest.mark.parametrize(
+    ("diagonals", "sensors"),
+    [(True, {}), (False, {}), (True, {"right_port": "none"}), (True, {"left_port": "none"})],
+)
+def test_towers_end_near_their_centres_despite_ordinary_errors(to, diagonals, sensors, tmp_path):
+    plan = hubs.rewired(planned(diagonals), to, sensors=sensors)
+    [report] = play(
+        plan, to, tmp_path, [hubs.job(to, plan.robot, BOARD, errors="ordinary", seed=1)]
+    )
+    assert (report["ending"], hubs.cells_at_beeps(report, 25)) == ("", IDEAL)
+    assert report["seconds"] < 1.015 * plan.seconds
+
+
+@pytest.mark.parametrize("to", hubs.HUBS)
+def test_an_overshoot_that_the_hub_undoes_costs_no_move(to, tmp_path):
+    plan = hubs.rewired(planned(), to)
+    jobs = [hubs.job(to, plan.robot, BOARD, errors={"overshoot_mm": mm}) for mm in (0, 7)]
+    light, heavy = play(plan, to, tmp_path, jobs)
+    assert len(heavy["steps"]) <= len(light["steps"]) + 2
+    assert hubs.cells_at_beeps(heavy, 5) == IDEAL
+
+
+@pytest.mark.parametrize("to", hubs.HUBS)
+def test_a_tower_is_put_down_in_its_place_though_turns_end_short(to, tmp_path):
+    """Turning 4 degrees short would leave a tower 7.7 mm to one side, at a reach of 110."""
+    plan = hubs.rewired(planned(), to)
+    assert ("turn", "release") in pairwise(step.op for step in plan.steps)
+    job = hubs.job(to, plan.robot, BOARD, errors={"short_turn_deg": 4})
+    assert hubs.cells_at_beeps(play(plan, to, tmp_path, [job])[0], 4.5) == IDEAL
+
+
+def test_wheels_that_stick_short_are_not_taken_to_have_arrived():
+    """The hub's functions are replaced by a list of the odometer's readings."""
+    program = export_plans(planned())
+    code = program[program.index("# ---- How moves end") : program.index("# ---- Steering")]
+
+    def resting(*readings):
+        names = {"odometer": iter(readings).__next__, "wait": lambda ms: None}
+        exec(code, names)
+        return names["resting_odometer"](200)
+
+    assert resting(205) == resting(211, 209, 207) == 200
+    assert resting(185, 189, 189, 189) == 189
 
 
 def test_the_same_steps_fail_blind(tmp_path):

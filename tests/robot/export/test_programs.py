@@ -1,15 +1,18 @@
 """Programs that do not track, and what every program shares, run on the virtual hubs."""
 
 import ast
+import builtins
 import io
 import json
+import re
+import symtable
 import zipfile
 from dataclasses import replace
 from functools import cache
 
 import pytest
 
-from solver.core.errors import InputError
+from solver.core.errors import InputError, InputWarning
 from solver.plugins.life.board import Board
 from solver.plugins.life.rounds.export import calibration_program, export_numbered, export_plans
 from solver.plugins.life.rounds.planning import plan_round, plan_rounds
@@ -27,6 +30,24 @@ each_hub = pytest.mark.parametrize("to", hubs.HUBS)
 @cache
 def planned(robot, board=BOARD):
     return plan_round(board, robot=robot)
+
+
+@cache
+def planned_with_scan(robot):
+    return plan_rounds([BOARD, BLINKER], robot=robot, generations=1, scan=True)
+
+
+def assert_each_name_is_defined_once(program):
+    """The modules share one namespace once they are bundled."""
+    module = symtable.symtable(program, "main.py", "exec")
+    defined = {each.get_name() for each in module.get_symbols() if each.is_local()}
+    scopes = [module]
+    for scope in scopes:
+        scopes += scope.get_children()
+        used = {each.get_name() for each in scope.get_symbols() if each.is_global()}
+        assert used - defined <= set(dir(builtins))
+    names = re.findall(r"(?m)^(?:def |class |(?=\w+ = ))(\w+)", program)
+    assert len(names) == len(set(names))
 
 
 def play(robot, to, folder, *, truth=None, **facts):
@@ -120,11 +141,42 @@ def test_a_hub_that_stands_on_its_side(to, tmp_path):
     assert "PrimeHub(top_side=-Axis.Y, front_side=Axis.Z)" in export_plans(planned(robot))
 
 
-def test_a_small_motor_is_noticed_before_the_round(tmp_path):
+@pytest.mark.parametrize("to", ["pybricks", "spike"])
+def test_a_small_motor_is_noticed_before_the_round(to, tmp_path):
     fast, small = Profile(drive={"speed_mm_s": 400}), Profile(drive={"motor_limit_deg_s": 620})
-    [report] = hubs.run(export_plans(planned(fast)), [hubs.job("pybricks", small, BOARD)], tmp_path)
+    [report] = hubs.run(export_plans(planned(fast), to=to), [hubs.job(to, small, BOARD)], tmp_path)
     assert "drive.motor_limit_deg_s" in report["printed"][-1]
     assert not report["steps"]
+
+
+def test_a_speed_that_only_the_help_promises_gets_a_note_and_the_hub_checks_it(tmp_path):
+    robot = Profile(drive={"speed_mm_s": 480})  # 982 deg/s on 56 mm wheels
+    with pytest.warns(InputWarning, match=r"drive.speed_mm_s needs 982 deg/s.*930"):
+        report = play(robot, "spike", tmp_path)
+    assert (report["ending"], report["steps"]) == ("gave up", [])
+
+
+@pytest.mark.parametrize("to", ["ev3", "spike"])
+def test_a_gyro_that_drifts_at_rest_is_noticed_before_the_round(to, tmp_path):
+    report = play(hubs.wired(Profile(), to), to, tmp_path, errors={"gyro_drift_deg_min": 300})
+    assert (report["ending"], report["steps"]) == ("gave up", [])
+    assert report["printed"][-1].startswith("The gyro")
+
+
+@each_hub
+def test_a_blind_robot_does_not_turn_again_for_what_the_next_move_makes_good(to, tmp_path):
+    robot = hubs.wired(Profile(), to)
+    report = play(robot, to, tmp_path, errors={"short_turn_deg": 3})
+    assert [op for op, _ in report["steps"]] == [step.op for step in planned(robot).steps]
+    assert hubs.cells_at_beeps(report, 15) == IDEAL
+
+
+@each_hub
+def test_the_round_stands_right_after_the_settings(to):
+    robot = hubs.wired(Profile(sensors={"mode": "track"}), to)
+    program = export_plans(planned(robot, BLINKER), to=to)
+    assert re.findall(r"(?m)^# ---- (.*) ----", program)[:2] == ["Settings", "The round"]
+    assert program[: program.index("# Generation 1")].count("\n") < 65
 
 
 def test_a_slow_gripper_takes_the_time_that_was_planned(tmp_path):
@@ -181,10 +233,13 @@ def test_the_display_cannot_take_a_larger_board_but_can_its_number():
 @pytest.mark.parametrize("gyro", [True, False])
 @pytest.mark.parametrize("sensors", [None, {}, {"mode": "track", "right_port": "none"}])
 def test_programs_are_tidy_and_use_only_what_an_old_micropython_has(to, gyro, sensors):
-    robot = Profile(sensors=sensors)
+    robot = Profile(sensors=sensors, scanner={})
     plan = hubs.rewired(planned(robot, BLINKER), to, hub={"gyro": gyro})
     programs = [export_plans([plan] * count, to=to) for count in (1, 2, 13)]
-    for program in (*programs, calibration_program(robot=plan.robot, to=to)):
+    scanning = [hubs.rewired(each, to, hub={"gyro": gyro}) for each in planned_with_scan(robot)]
+    programs += export_plans(scanning, to=to), calibration_program(robot=plan.robot, to=to)
+    for program in programs:
+        assert_each_name_is_defined_once(program)
         assert max(map(len, program.splitlines())) <= 100
         assert "\n\n\n\n" not in program
         nodes = list(ast.walk(ast.parse(program)))
