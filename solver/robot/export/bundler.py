@@ -88,6 +88,7 @@ def _load(name: str, switches: Switches) -> _Module:
     return _parse(specialise(source, switches))
 
 
+@lru_cache(maxsize=256)  # most modules come out the same for many kinds of program
 def _parse(source: str) -> _Module:
     tree, lines = ast.parse(source), source.splitlines()
     docstring = ast.get_docstring(tree) or ""

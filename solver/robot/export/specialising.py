@@ -53,7 +53,8 @@ class _Editor(ast.NodeVisitor):
     def visit_If(self, node: ast.If) -> None:
         """Keep the branch that the switches choose. Any `elif` after it must test switches too."""
         if (taken := self._evaluate(node.test)) is None:
-            return self.generic_visit(node)
+            self.generic_visit(node)
+            return
         body = range(node.lineno + 1, _last_line(node.body[-1]) + 1)
         rest = range(body.stop, _last_line(node) + 1)
         self._delete(range(node.lineno, body.start))
@@ -66,16 +67,15 @@ class _Editor(ast.NodeVisitor):
             self._dedent(rest)
         for statement in node.body if taken else node.orelse:
             self.visit(statement)
-        return None
 
     def visit_IfExp(self, node: ast.IfExp) -> None:
         """Keep the value that the switches choose. A line may have one such choice."""
         if (taken := self._evaluate(node.test)) is None:
-            return self.generic_visit(node)
+            self.generic_visit(node)
+            return
         chosen, line = node.body if taken else node.orelse, self._lines[node.lineno]
         kept = line[chosen.col_offset : chosen.end_col_offset]
         self._lines[node.lineno] = line[: node.col_offset] + kept + line[node.end_col_offset :]
-        return None
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> None:
         for argument in ast.walk(node.args):

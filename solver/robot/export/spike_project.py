@@ -1,4 +1,4 @@
-"""The SPIKE app's project file. LEGO does not document it: this is what other programs write."""
+"""The SPIKE app's project file. LEGO does not document it, so this follows other programs."""
 
 import hashlib
 import io
@@ -13,6 +13,7 @@ _DATE = "2025-01-01T00:00:00.000Z"  # fixed, so that the same program gives the 
 
 
 def spike_project(program: str, name: str) -> bytes:
+    """Return the content of an .llsp3 file that holds this Python program."""
     manifest = {
         "type": "python",
         "appType": "llsp3",

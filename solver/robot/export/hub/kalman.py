@@ -16,20 +16,20 @@ DISTANCE_SCALE = 3  # the share by which the robot drives further than its wheel
 TURN_SCALE = 4  # the share by which it turns further than it measures
 SENSOR_OFFSET = 5  # mm by which the right colour sensor is ahead of the left
 PIVOT_AHEAD, PIVOT_RIGHT = 6, 7  # mm from the middle of the axle to the point that it turns about
-LEFT_DELAY, RIGHT_DELAY = 8, 9  # s by which each colour sensor is later than LATENCY
+LEFT_DELAY, RIGHT_DELAY = 8, 9  # s by which each colour sensor is later than calibration found
 
 # The standard deviation of each state at the start.
 INITIAL_DEVIATIONS = (
-    3,  # the robot is placed by hand
-    3,
-    DEGREE,
-    0.005,  # what calibration leaves of the wheels' size
-    0.003 if HAS_GYRO else 0.01,  # and of the gyro's scale, or the axle track
-    1.5,  # a sensor's mounting has some play
-    1.5,  # the weight is not shared evenly
-    1.5,
-    0.008,  # what calibration leaves of the latency
-    0.008,
+    3,  # X: the robot is placed by hand
+    3,  # Y
+    DEGREE,  # HEADING_BIAS
+    0.005,  # DISTANCE_SCALE: what calibration leaves of the wheels' size
+    0.003 if HAS_GYRO else 0.01,  # TURN_SCALE: and of the gyro's scale, or the axle track
+    1.5,  # SENSOR_OFFSET: a mounting has some play
+    1.5,  # PIVOT_AHEAD: the weight is not shared evenly
+    1.5,  # PIVOT_RIGHT
+    0.008,  # LEFT_DELAY: what calibration leaves of the latency
+    0.008,  # RIGHT_DELAY
 )
 
 # Process noise: the variance that slip adds, in mm^2 on each axis and in degrees^2 of heading.
@@ -38,8 +38,9 @@ HEADING_NOISE_PER_MM = 0.00005 if HAS_GYRO else 0.0004
 POSITION_NOISE_PER_QUARTER_TURN = 1.6**2
 HEADING_NOISE_PER_QUARTER_TURN = 0.2**2 if HAS_GYRO else 0.6**2
 
-# Measurement noise, in mm^2: a line is not quite where it should be, and is read once a tick.
-LINE_NOISE = 1.4**2
+# Measurement noise, as variances.
+LINE_NOISE = 1.3**2  # mm^2: a line is not quite where it should be
+TIMING_NOISE = 0.003**2  # s^2: its edges are read only once a tick
 
 # A measurement that is further than either of these from its prediction is an outlier.
 GATE_MM = 40
@@ -147,7 +148,7 @@ class KalmanFilter:
         variance = noise  # H P H' + R
         for j, derivative in jacobian.items():
             variance += derivative * cross[j]
-        if gated and abs(innovation) > min(GATE_MM, GATE_DEVIATIONS * variance**0.5):
+        if gated and innovation**2 > min(GATE_MM**2, GATE_DEVIATIONS**2 * variance):
             return
         for i, row in enumerate(self.covariance):
             gain = cross[i] / variance
@@ -180,7 +181,8 @@ class KalmanFilter:
                 SENSOR_OFFSET: side * forward[axis],
                 delay: -speed * forward[axis],
             }
-            self.update(to_line[axis], jacobian, LINE_NOISE, gated=True)
+            noise = LINE_NOISE + TIMING_NOISE * speed**2
+            self.update(to_line[axis], jacobian, noise, gated=True)
 
     def offset(self, x: float, y: float, heading: float) -> tuple[float, float]:
         """Return how far a point is ahead and to the right, if the robot faces this way."""

@@ -181,13 +181,17 @@ class Leg:
         start_straight(self.goal - here)
 
 
-def finish_moves(purpose: int = DRIVING, on_tick: Callable[[], float | None] | None = None) -> None:
+def drive_legs(purpose: int, on_tick: Callable[[], float | None] | None = None) -> None:
     """Drive the legs that are waiting. Only now is it known what the last one is for."""
     while waiting_legs:
         degrees, mm = waiting_legs.pop(0)
         leg = Leg(degrees, mm, DRIVING if waiting_legs else purpose)
         leg.on_tick = None if waiting_legs else on_tick
         leg.run()
+
+
+def finish_moves() -> None:
+    drive_legs(DRIVING)
 
 
 def position() -> tuple[float, float, float]:
@@ -211,14 +215,14 @@ def straight(mm: float) -> None:
 def straight_watching(mm: float, on_tick: Callable[[], float | None]) -> None:
     """Drive, and call `on_tick` on the way. It may return a new length for the whole straight."""
     straight(mm)
-    finish_moves(DRIVING, on_tick)
+    drive_legs(DRIVING, on_tick)
 
 
 def pick_up() -> None:
     """After a miss, back off along the way in, past a line if it had one, and try deeper."""
     global tower_between_jaws
     way_in = min(waiting_legs[-1][1], PITCH) if waiting_legs else 0
-    finish_moves(GRABBING)
+    drive_legs(GRABBING)
     depth = 0
     while not grip():
         if depth == 2 * RETRY_DEPTH:
@@ -235,7 +239,7 @@ def pick_up() -> None:
 
 def release() -> None:
     global tower_between_jaws
-    finish_moves(RELEASING)
+    drive_legs(RELEASING)
     open_jaws()
     tower_between_jaws = True
 

@@ -11,7 +11,7 @@ from .units import MM_PER_DEGREE, TURN_PER_DEGREE
 left_zero = right_zero = 0  # the wheels' angles at the start
 travel = 0.0  # degrees since then that both wheels should have turned forward
 twist = 0  # and that the left should have turned forward, and the right back
-gyro_zero = 0
+gyro_zero = 0.0
 
 arrived = wheels_arrived
 
