@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from solver.constraints import formula as cnf
+from solver.constraints.cnf import TRUE, Cnf
 from solver.constraints.counters import Counters, at_least
 from solver.core.errors import InputError, quoted, warn
 from solver.core.stopping import Stop, Stopped
@@ -68,7 +68,7 @@ class Formula:
     """
 
     def __init__(self) -> None:
-        self._cnf = cnf.Formula()
+        self._cnf = Cnf()
         self.clauses = self._cnf.clauses
 
     @property
@@ -101,7 +101,7 @@ class Formula:
     def _checked(self, literals: Iterable[object]) -> list[int]:
         numbers = _numbers(literals)
         for number in numbers:
-            if abs(number) == cnf.TRUE:
+            if abs(number) == TRUE:
                 warn(
                     f"{number} (or {number > 0}) is taken as always {str(number > 0).lower()}: "
                     "it is no variable, and comparing literals does not give one"

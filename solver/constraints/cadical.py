@@ -17,8 +17,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from solver.constraints.cnf import Cnf
 from solver.constraints.enumeration import EFFORT_PER_CLAUSE, other_than, solution_in
-from solver.constraints.formula import Formula
 from solver.core.errors import SolverError
 from solver.core.stopping import Stop
 
@@ -54,7 +54,7 @@ class Cadical:
     """Solves and blocks as a `Session` does. Close it when done, on the thread that made it."""
 
     def __init__(
-        self, formula: Formula, over: Sequence[int], settings: Settings, seed: int = 0
+        self, formula: Cnf, over: Sequence[int], settings: Settings, seed: int = 0
     ) -> None:
         self._over, self._settings = over, settings
         self._options = settings.options | {"seed": seed % 2**30}

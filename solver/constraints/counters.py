@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import combinations_with_replacement
 
-from solver.constraints.formula import FALSE, TRUE, Formula
+from solver.constraints.cnf import FALSE, TRUE, Cnf
 
 Count = tuple[int, ...]  # literal i holds when the sum is more than i
 _Box = tuple[int, int, int, int]  # the lowest and highest a, then the lowest and highest b
@@ -27,7 +27,7 @@ def count_of(literal: int) -> Count:
 class Counters:
     """Sums that are exact below `cap`, and saturate there. With `tight`, none may pass it."""
 
-    def __init__(self, formula: Formula, *, cap: int, tight: bool = False) -> None:
+    def __init__(self, formula: Cnf, *, cap: int, tight: bool = False) -> None:
         self._formula, self._cap, self._tight = formula, cap, tight
         self._sums: dict[tuple[Count, Count], Count] = {}
 

@@ -6,7 +6,7 @@ from itertools import count
 
 from pysat.solvers import Glucose4 as Solver
 
-from solver.constraints.formula import Formula
+from solver.constraints.cnf import Cnf
 from solver.core.stopping import Stop, Stopped
 
 # The solver works in slices of this many propagations, about a tenth of a second each. Unlike a
@@ -26,7 +26,7 @@ class Session:
 
     _logs_proof = False
 
-    def __init__(self, formula: Formula, over: Sequence[int], stop: Stop) -> None:
+    def __init__(self, formula: Cnf, over: Sequence[int], stop: Stop) -> None:
         self._solver = Solver(with_proof=self._logs_proof)
         self._over = over
         self._next_variable = formula.variable_count + 1

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import pysolvers
 
+from solver.constraints.cnf import Cnf, clause_line
 from solver.constraints.enumeration import Session, other_than
-from solver.constraints.formula import Formula, clause_line
 from solver.core.stopping import Stop, Stopped
 
 _EMPTY_CLAUSE = re.compile(rb"^0\r?\n", re.MULTILINE)
@@ -22,7 +22,7 @@ class Prover(Session):
     _logs_proof = True
 
     def __init__(
-        self, formula: Formula, over: Sequence[int], stop: Stop, write: Callable[[bytes], object]
+        self, formula: Cnf, over: Sequence[int], stop: Stop, write: Callable[[bytes], object]
     ) -> None:
         super().__init__(formula, over, stop)
         self._formula, self._stop, self._write = formula, stop, write

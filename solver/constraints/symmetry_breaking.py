@@ -6,11 +6,11 @@ than any of its images. Requiring that keeps at least one solution of every orbi
 
 from collections.abc import Iterable, Sequence
 
-from solver.constraints.formula import TRUE, Formula
+from solver.constraints.cnf import TRUE, Cnf
 
 
 def require_leader(
-    formula: Formula,
+    formula: Cnf,
     variables: Sequence[int],
     permutations: Iterable[Sequence[int]],
     order: Sequence[int],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -117,6 +117,13 @@ class HasBoard(Protocol):
 
     @property
     def board(self) -> Board: ...
+
+
+class HasBoards(Protocol):
+    """A result that lists boards, such as a census or another draw."""
+
+    @property
+    def boards(self) -> Sequence[Board | HasBoard]: ...
 
 
 def as_board(board: Board | HasBoard | str) -> Board:

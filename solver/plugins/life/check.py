@@ -12,7 +12,7 @@ from solver.plugins.life.regulations import (
     in_force,
 )
 from solver.plugins.life.rule import Rule
-from solver.plugins.life.scoring import perfect_score
+from solver.plugins.life.scoring import best_score
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class BoardCheck:
 
     @property
     def max_score(self) -> int:
-        """The score of a perfect round."""
-        return perfect_score(self.generations, self.regulations.points)
+        """The best score that a round on this board can earn."""
+        return best_score(self.generations, self.regulations.points)
 
     @property
     def moves(self) -> tuple[int, ...]:
@@ -49,7 +49,7 @@ class BoardCheck:
             for number, board in enumerate(shown)
         ]
         verdict = "Legal start" if self.legal else f"Not a legal start: {'; '.join(self.reasons)}"
-        return figures_html(figures, f"{verdict}. A perfect round scores {self.max_score}.")
+        return figures_html(figures, f"{verdict}. The best score is {self.max_score}.")
 
 
 def check_board(

@@ -84,13 +84,13 @@ def points_for(correct: Sequence[int], points: int) -> tuple[int, ...]:
     return tuple(points * count for count in counted)
 
 
-def perfect_score(history: Sequence[Board], points: int) -> int:
+def best_score(history: Sequence[Board], points: int) -> int:
     """Return the best score that a round can earn. `history` begins with the start board."""
     moves = [moves_between(*pair) for pair in pairwise(history)]
-    return perfect_score_of([board.towers for board in history], moves, points)
+    return best_score_of([board.towers for board in history], moves, points)
 
 
-def perfect_score_of(towers: Sequence[int], moves: Sequence[int], points: int) -> int:
+def best_score_of(towers: Sequence[int], moves: Sequence[int], points: int) -> int:
     """Return the best score from counts: of towers from generation 0, and of moves from 1.
 
     A board that is shown twice running earns nothing. So where a generation repeats the one before

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise, product
 
+from solver.constraints.cnf import Cnf
 from solver.constraints.enumeration import Session
-from solver.constraints.formula import Formula
 from solver.core.stopping import Stop
 from solver.plugins.life.board import BLOCK, Board, Cell, index_at
 from solver.plugins.life.census.periods import destinations, origins
@@ -73,13 +73,13 @@ class PeriodicBoard:
                 session.block(dead_end)
         return None
 
-    def _splits_for_one_period(self) -> tuple[Formula, list[int], list[int]]:
+    def _splits_for_one_period(self) -> tuple[Cnf, list[int], list[int]]:
         """State in clauses that two parts each run alone from generation 0 to generation `period`.
 
         A variable says whether an island is in the first part. Those of the first and the last
         generation are returned too, both in the order of the start's islands.
         """
-        formula = Formula()
+        formula = Cnf()
         phases = [*self._phases, self._returned()]
         variables = [list(formula.variables(phase.islands)) for phase in phases]
         formula.require(*variables[0])  # neither part is empty
@@ -95,7 +95,7 @@ class PeriodicBoard:
                 self._require_step(formula, pictures, None if heir is None else new[heir])
         return formula, variables[0], variables[-1]
 
-    def _require_step(self, formula: Formula, pictures: dict[int, int], heir: int | None) -> None:
+    def _require_step(self, formula: Cnf, pictures: dict[int, int], heir: int | None) -> None:
         """Require that one cell lives on in exactly one part, or else in neither.
 
         `pictures` has, for the variable of each island nearby, its share of the cell's 3×3 block.

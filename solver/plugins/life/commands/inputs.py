@@ -50,7 +50,7 @@ class Inputs:
     @property
     def regulations(self) -> Regulations:
         """Those that hold where no board or file has a say."""
-        return self.overrides.settle({})
+        return self.overrides.regulations_for({})
 
     def source(self, file: str) -> Source:
         return read_source(file, self._options.get("encoding"))

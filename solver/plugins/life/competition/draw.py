@@ -1,15 +1,15 @@
 """Makes a seeded draw of boards that are fair to each other, from the census or a sample of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
 from solver.core.errors import InputError, SolverError, argument
 from solver.core.reading.numbers import plural
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.life.board import Board, HasBoard, Size
+from solver.plugins.life.board import Board, HasBoard, HasBoards, Size
 from solver.plugins.life.check import BoardCheck, check_board
 from solver.plugins.life.competition.fairness import Candidate, EarlyCutoff, choose_fair
 from solver.plugins.life.competition.starts import BoardPool, legal_pools, listed_pool
@@ -56,13 +56,6 @@ class Draw:
         ]
         words = f"{plural(len(self.boards), 'board')} of {self.score} points"
         return figures_html(figures, f"{words}, from the seed '{self.seed}'.")
-
-
-class HasBoards(Protocol):
-    """A result that lists boards, such as a census or another draw."""
-
-    @property
-    def boards(self) -> Sequence[Board | HasBoard]: ...
 
 
 class TooFewBoardsError(SolverError):

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from solver.plugins.life.board import Board
 from solver.plugins.life.regulations import Regulations
-from solver.plugins.life.scoring import Score, perfect_score, score_boards, score_counts
+from solver.plugins.life.scoring import Score, best_score, score_boards, score_counts
 
 
 class ResultCode(StrEnum):
@@ -86,7 +86,7 @@ class Run:
 
     @property
     def max_score(self) -> int:
-        return perfect_score(self.expected, self.regulations.points)
+        return best_score(self.expected, self.regulations.points)
 
     def missing(self, generation: int) -> Board:
         """Return the cells that lacked their tower at this generation's beep."""

@@ -48,7 +48,7 @@ def _planned(source: Source, overrides: Overrides) -> list[Entry]:
     from solver.plugins.life.formats.plans import plans_in
 
     return [
-        Entry(board, overrides.settle(stated, source.name), source.name, stored=stored)
+        Entry(board, overrides.regulations_for(stated, source.name), source.name, stored=stored)
         for board, stated, stored in plans_in(source)
     ]
 
@@ -58,5 +58,5 @@ def _listed(source: Source, overrides: Overrides, kind: Kind) -> list[Entry]:
     from solver.plugins.life.formats.draws import drawn_boards
 
     boards, stated = (drawn_boards if kind is Kind.DRAW else listed_boards)(source)
-    regulations = overrides.settle(stated, source.name)
+    regulations = overrides.regulations_for(stated, source.name)
     return [Entry(board, regulations, source.name, "start" in stated) for board in boards]

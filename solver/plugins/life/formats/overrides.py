@@ -25,16 +25,16 @@ class Overrides:
     def table_size(self) -> Size | None:
         return self.size or (self.regulations.size if self.regulations else None)
 
-    def settle(self, stated: Mapping[str, Any], file: str | None = None) -> Regulations:
+    def regulations_for(self, stated: Mapping[str, Any], file: str | None = None) -> Regulations:
         """Return the regulations for a file that states these.
 
         It may not contradict those given.
         """
         forced = {key: value for key in ("size", "rule") if (value := getattr(self, key))}
         with error_location(file):
-            settled = amended(self.regulations or COMPETITION, **{**stated, **forced})
+            merged = amended(self.regulations or COMPETITION, **{**stated, **forced})
         if self.regulations and file:
             # A draw or a plan may have been made for a robot with a start spot of its own.
-            named = {self.regulations_file: self.regulations, file: settled}
+            named = {self.regulations_file: self.regulations, file: merged}
             refuse_unlike(named, excused=[*forced, "start"])
-        return settled
+        return merged

@@ -18,7 +18,7 @@ from solver.plugins.life.census.search import Search, cell_count, played_under, 
 from solver.plugins.life.census.simulation import evolve
 from solver.plugins.life.formats.boards.rle import write_rle
 from solver.plugins.life.regulations import recorded
-from solver.plugins.life.scoring import perfect_score_of
+from solver.plugins.life.scoring import best_score_of
 from solver.plugins.life.text import boards_across
 
 _STRIPS_AT_ONCE = 200  # a strip is the boards that stand side by side
@@ -30,7 +30,7 @@ _RLE_SECONDS, _RLE_SECONDS_A_CELL = 1.7e-4, 6e-7
 _MOVES_SECONDS, _MOVES_SECONDS_A_CELL = 1e-6, 1.5e-8
 _TORUS_NAME_SECONDS_A_CELL = 2e-7
 
-_score = lru_cache(maxsize=2**16)(perfect_score_of)
+_score = lru_cache(maxsize=2**16)(best_score_of)
 
 
 def headline(census: Census, *, with_reason: bool = True) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from solver.plugins.life.board import Board, Cell
 from solver.plugins.life.rounds.replay import Replay
-from solver.plugins.life.scoring import perfect_score
+from solver.plugins.life.scoring import best_score
 
 
 class Loss(NamedTuple):
@@ -19,7 +19,7 @@ class Loss(NamedTuple):
 
 def losses(expected: Sequence[Board], replay: Replay, points: int) -> list[Loss]:
     """Return the points lost, by reason. `expected` begins with the start board."""
-    best = (perfect_score(expected[: beep + 1], points) for beep in range(len(expected)))
+    best = (best_score(expected[: beep + 1], points) for beep in range(len(expected)))
     lost = {
         beep: after - before - replay.score.points[beep - 1]
         for beep, (before, after) in enumerate(pairwise(best), 1)

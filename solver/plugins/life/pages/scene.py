@@ -18,7 +18,7 @@ from solver.plugins.life.regulations import table_of
 from solver.plugins.life.rounds.plan import Plan
 from solver.plugins.life.rounds.rehearser import RehearsedRound
 from solver.plugins.life.rounds.replay import Replay
-from solver.plugins.life.scoring import perfect_score
+from solver.plugins.life.scoring import best_score
 from solver.robot.simulator.world import Moment, Tower
 from solver.robot.steps import Pose, Step
 from solver.robot.table import Table
@@ -61,7 +61,7 @@ class Scene:
 
     @property
     def best(self) -> int:
-        return perfect_score(self.expected, self.plan.regulations.points)
+        return best_score(self.expected, self.plan.regulations.points)
 
     @property
     def totals(self) -> list[int]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from solver.core.errors import InputError, SettingError, warn
 from solver.core.limits import (
@@ -14,7 +14,7 @@ from solver.core.limits import (
     check_limit,
 )
 from solver.core.terminal import Progress, no_progress
-from solver.plugins.life.board import Board, HasBoard, Size, as_board
+from solver.plugins.life.board import Board, HasBoard, HasBoards, Size, as_board
 from solver.plugins.life.regulations import Regulations, in_force, table_of
 from solver.plugins.life.rounds.plan import NoPlanError, Plan
 from solver.plugins.life.rule import Rule
@@ -30,11 +30,6 @@ from solver.robot.steps import Pose, Step
 from solver.robot.table import Table
 
 _WORTH_A_WARNING_S = 60
-
-
-class _HasBoards(Protocol):
-    @property
-    def boards(self) -> Sequence[Board | HasBoard]: ...
 
 
 def plan_round(
@@ -71,7 +66,7 @@ def plan_round(
 
 
 def plan_rounds(
-    boards: Iterable[Board | HasBoard | str] | _HasBoards,
+    boards: Iterable[Board | HasBoard | str] | HasBoards,
     *,
     robot: Profile | None = None,
     rule: Rule | str | None = None,

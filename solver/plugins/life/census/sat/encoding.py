@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
 
+from solver.constraints.cnf import FALSE, TRUE, Cnf, dimacs
 from solver.constraints.counters import Count, Counters, at_least, count_of
-from solver.constraints.formula import FALSE, TRUE, Formula, dimacs
 from solver.constraints.symmetry_breaking import require_leader
 from solver.constraints.truth_tables import cases
 from solver.core.errors import InputError
@@ -34,7 +34,7 @@ _LEADER_CELLS = 36  # compared to break symmetry; later cells almost never decid
 _CLAUSES_PER_CELL = 70  # for the rule; the population adds about two for each tower counted
 
 
-class Encoding(Formula):
+class Encoding(Cnf):
     """The generations of one unknown board, under the given requirements or all of a search's.
 
     With a `window`, a mask of cells, the rest of the table stays empty and costs no clauses.

@@ -15,8 +15,8 @@ from itertools import chain, count, product
 import numpy as np
 
 from solver.constraints.cadical import Cadical, Settings
+from solver.constraints.cnf import FALSE
 from solver.constraints.enumeration import Session
-from solver.constraints.formula import FALSE
 from solver.core.stopping import Stopped
 from solver.plugins.life.board import Board, Cell, blocks
 from solver.plugins.life.census import arrays

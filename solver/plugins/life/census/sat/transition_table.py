@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
+from solver.constraints.cnf import FALSE, TRUE, Cnf
 from solver.constraints.counters import Count, outside
-from solver.constraints.formula import FALSE, TRUE, Formula
 from solver.constraints.truth_tables import cases
 from solver.plugins.life.rule import CENTRE, Rule, transition_table
 
@@ -40,7 +40,7 @@ def _filled(template: Sequence[Clause], variables: Sequence[int]) -> list[Clause
 @lru_cache(maxsize=1024)
 def _arrangement_template(rule: Rule, empty: tuple[bool, ...]) -> list[Clause]:
     """Return the clauses of a cell, some of whose block is known to be `empty`."""
-    formula = Formula()
+    formula = Cnf()
     *variables, then = formula.variables(len(empty) + 1)
     block = [FALSE if known else each for known, each in zip(empty, variables, strict=True)]
     for inputs, lives in cases(transition_table(rule)):
@@ -55,7 +55,7 @@ def _sum_template(rule: Rule, cap: int, known: int | None, a_top: int, b_top: in
 
     `known` is the next state if that is a constant. The addends reach `a_top` and `b_top`.
     """
-    formula = Formula()
+    formula = Cnf()
     now, then = formula.variables(2)
     a, b, then = tuple(formula.variables(a_top)), tuple(formula.variables(b_top)), known or then
     for alive, fewest, most, lives in _sum_cases(rule, a_top + b_top, cap):

@@ -98,7 +98,7 @@ def _placed(
         stated = {**pattern.stated, "size": board.size}
         if pattern.rule and not overrides.rule:
             stated["rule"] = rule_of(pattern.rule)
-        if stated != last_stated:  # settling is slow, and a census states the same each time
-            regulations, last_stated = overrides.settle(stated, name), stated
+        if stated != last_stated:  # this is slow, and a census states the same each time
+            regulations, last_stated = overrides.regulations_for(stated, name), stated
         placed.append((board, regulations))
     return placed

@@ -133,7 +133,7 @@ def _regulations(fields: Fields, board: Board, context: RunContext, place: str) 
     stated = {**(vars(drawn.regulations) if drawn else {}), **context.stated, **stated_in(fields)}
     if "rule" in fields:
         stated["rule"] = fields.get("rule", read_rule)
-    regulations = context.overrides.settle({**stated, "size": board.size}, place)
+    regulations = context.overrides.regulations_for({**stated, "size": board.size}, place)
     if drawn:
         refuse_unlike({drawn.file: drawn.regulations, place: regulations}, excused=["start"])
     return regulations

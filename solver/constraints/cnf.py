@@ -7,7 +7,7 @@ TRUE = 1
 FALSE = -TRUE
 
 
-class Formula:
+class Cnf:
     """Clauses over numbered variables. Gates are defined both ways, so they add no solutions."""
 
     def __init__(self) -> None:
@@ -48,9 +48,7 @@ class Formula:
         return gate
 
 
-def dimacs(
-    formula: Formula, title: str, names: dict[int, str], over: Sequence[int]
-) -> Iterator[str]:
+def dimacs(formula: Cnf, title: str, names: dict[int, str], over: Sequence[int]) -> Iterator[str]:
     """Yield the formula as DIMACS text, with the variables `over` marked for model counters."""
     shown = " ".join(map(str, over))
     yield f"c t pmc\nc {title}\n"
