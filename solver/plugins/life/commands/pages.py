@@ -93,7 +93,7 @@ def watch(
     An output that ends in .svg gets a picture that plays by itself instead. A plan with a bad step
     is shown up to that step, which is drawn in red.
     """
-    from solver.plugins.life.rounds.replay import replay_plan
+    from solver.plugins.life.rounds.plan import replay_plan
 
     show = round_viewer(output)
     with writing(output, ROUND_FORMATS) as put:
@@ -148,7 +148,8 @@ def gallery(
 
 def round_viewer(output: Path | None) -> Callable[..., str]:
     """Return the function that draws a round for this file name: a page, or a picture."""
-    from solver.plugins.life.pages.watch import round_picture, watch_page
+    from solver.plugins.life.drawing.picture import round_picture
+    from solver.plugins.life.pages.watch import watch_page
 
     refuse_other_format(output, ROUND_FORMATS, "or .svg for a moving picture")
     return round_picture if output and output.suffix.lower() == ".svg" else watch_page

@@ -69,13 +69,12 @@ def plan(
 ) -> None:
     """Plan the robot's quickest round. Several boards give a CSV table, a row for each."""
     from solver.plugins.life.rounds import reports
-    from solver.plugins.life.rounds.plan import Plan
-    from solver.plugins.life.rounds.replay import clean_replay
+    from solver.plugins.life.rounds.plan import Plan, clean_replay
 
-    inputs = Inputs(options)
-    entries = [replace(each, stored=None) for each in inputs.entries_or_all(boards, every)]
-    profile = inputs.robot(robot, entries)
     with writing(output) as put:
+        inputs = Inputs(options)
+        entries = [replace(each, stored=None) for each in inputs.entries_or_all(boards, every)]
+        profile = inputs.robot(robot, entries)
         results = plan_each(
             entries, profile, robot, generations=generations, partial=partial, scan=scan
         )

@@ -11,10 +11,10 @@ from solver.core.terminal import say
 from solver.plugins.life.commands.inputs import Inputs
 from solver.plugins.life.competition.merging import merged
 from solver.plugins.life.competition.runs import Day
+from solver.plugins.life.formats.columns import team_header
 from solver.plugins.life.formats.entries import entries_in
 from solver.plugins.life.formats.kinds import Kind, is_json, kind_of
 from solver.plugins.life.formats.regulations import refuse_unlike
-from solver.plugins.life.formats.runs.columns import team_header
 from solver.plugins.life.formats.runs.files import NEVER_RUNS, read_runs
 from solver.plugins.life.formats.runs.keys import RunContext
 

@@ -11,8 +11,8 @@ from solver.core.reading.documents import json_documents, normalise_key, read_js
 from solver.core.reading.source import Source
 from solver.plugins.life.board import DEAD_MARKS, LIVE_MARKS
 from solver.plugins.life.census import search
-from solver.plugins.life.formats.boards.census_text import HEADLINE
-from solver.plugins.life.formats.runs.columns import team_header
+from solver.plugins.life.formats.census_text import HEADLINE
+from solver.plugins.life.formats.columns import team_header
 from solver.robot.sections import SECTIONS
 from solver.robot.simulator import imperfections
 

@@ -15,9 +15,9 @@ from solver.core.reading.source import Source, read_source
 from solver.plugins.life.board import Board
 from solver.plugins.life.formats.kinds import Kind, is_json, kind_of
 from solver.plugins.life.formats.regulations import stated_in
+from solver.plugins.life.playback import Replay
 from solver.plugins.life.regulations import COMPETITION, Regulations, amended, in_force, table_of
-from solver.plugins.life.rounds.plan import Plan
-from solver.plugins.life.rounds.replay import Replay, replay_plan
+from solver.plugins.life.rounds.plan import Plan, replay_plan
 from solver.plugins.life.rounds.reports import PLAN_KIND
 from solver.plugins.life.rule import read_rule
 from solver.robot import documents

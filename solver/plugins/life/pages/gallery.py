@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from solver.plugins.life.board import Board
 from solver.plugins.life.check import BoardCheck, check_board
-from solver.plugins.life.pages.render import render
+from solver.plugins.life.pages import render
 from solver.plugins.life.regulations import Regulations
 from solver.plugins.life.symmetry import canonical, moved, symmetries
 

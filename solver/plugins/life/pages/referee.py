@@ -6,8 +6,8 @@ from hashlib import sha256
 
 from solver.core.reading.documents import FORMAT
 from solver.plugins.life.check import BoardCheck
-from solver.plugins.life.pages.render import render
-from solver.plugins.life.pages.view import describe_spot
+from solver.plugins.life.drawing.view import describe_spot
+from solver.plugins.life.pages import render
 from solver.plugins.life.regulations import as_keys, table_of
 
 

@@ -7,13 +7,27 @@ from typing import NamedTuple
 from solver.core.errors import InputError, argument, prefixing
 from solver.core.limits import MAX_SHEET_PAGES, check_limit
 from solver.plugins.life.check import BoardCheck
-from solver.plugins.life.pages.paper import Layout, layout_of
-from solver.plugins.life.pages.render import render
-from solver.plugins.life.pages.view import View, describe_spot, view_of
-from solver.plugins.life.regulations import table_of
+from solver.plugins.life.drawing.view import View, describe_spot, view_of
+from solver.plugins.life.pages import render
+from solver.plugins.life.regulations import Regulations, table_of
 from solver.robot.fitting import start_spot
 from solver.robot.profile import Profile
 from solver.robot.steps import Pose
+
+# The room for the grids on a sheet of A4, in mm. It follows sheet.css.
+_WIDTH = 180
+_FIRST_HEIGHT, _LATER_HEIGHT = 184, 240  # the first page also shows the set-up
+_BESIDE_A_GRID, _AROUND_TWO_GRIDS = 5, 23
+_NARROWEST_COLUMN = 30  # for its words
+_CELL_TENTHS = range(34, 91)  # from the least in which a pen can make a mark
+
+
+class Layout(NamedTuple):
+    """The side of a cell, the beeps in a row, and the rows of beeps on each page."""
+
+    cell_mm: float
+    columns: int
+    pages: list[list[range]]
 
 
 class _Round(NamedTuple):
@@ -55,3 +69,29 @@ def _refuse_covered_tower(check: BoardCheck, robot: Profile, start: Pose) -> Non
                     f"the robot stands on the tower at row {row}, column {col}; "
                     f"move the spot, or give a smaller robot with {argument('robot')}"
                 )
+
+
+def layout_of(regulations: Regulations) -> Layout:
+    """Return the layout with the fewest pages and, among those, the largest cells."""
+    rows, cols = regulations.size
+    most = min(
+        (_WIDTH - _BESIDE_A_GRID) / cols, (_FIRST_HEIGHT - _AROUND_TWO_GRIDS - 1) / (2 * rows)
+    )
+    sides = {min(tenths / 10, most) for tenths in _CELL_TENTHS}
+    layouts = (_with_cells_of(side, regulations) for side in sides)
+    return min(layouts, key=lambda layout: (len(layout.pages), -layout.cell_mm))
+
+
+def _with_cells_of(side: float, regulations: Regulations) -> Layout:
+    (rows, cols), last = regulations.size, regulations.generations
+    fitting = max(1, int(_WIDTH / max(cols * side + _BESIDE_A_GRID, _NARROWEST_COLUMN)))
+    columns = _groups(last, _groups(last, fitting))  # as many rows, but evenly filled
+    beeps = [range(at, min(at + columns, last + 1)) for at in range(1, last + 1, columns)]
+    height = 2 * rows * side + _AROUND_TWO_GRIDS
+    first, later = int(_FIRST_HEIGHT / height), int(_LATER_HEIGHT / height)
+    rest = [beeps[at : at + later] for at in range(first, len(beeps), later)]
+    return Layout(side, columns, [beeps[:first], *rest])
+
+
+def _groups(items: int, size: int) -> int:
+    return -(-items // size)

@@ -5,7 +5,7 @@ from functools import partial
 from solver.plugins.life.competition.rankings import score_or_forfeit, standings_footnotes
 from solver.plugins.life.competition.standings import Result, Standings
 from solver.plugins.life.competition.stopwatch import format_seconds
-from solver.plugins.life.pages.render import render
+from solver.plugins.life.pages import render
 
 
 def standings_page(standings: Standings, *, title: str) -> str:

@@ -1,38 +1,21 @@
-"""A round to watch: a page with controls, or an SVG picture that plays by itself."""
+"""The page on which to watch a round, which also says why any points were lost."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
-from solver.plugins.life.pages.render import render
-from solver.plugins.life.pages.scene import Scene
+from solver.plugins.life.board import Board, Cell
+from solver.plugins.life.drawing.picture import PLANNED
+from solver.plugins.life.drawing.scene import Scene
+from solver.plugins.life.pages import render
+from solver.plugins.life.playback import Replay
 from solver.plugins.life.rounds.plan import Plan
-from solver.plugins.life.rounds.replay import Replay
+from solver.plugins.life.scoring import best_score
 from solver.robot.scanning.scan import empty_cells
-from solver.robot.simulator.world import Tower
-
-_PLANNED = "A planned round"
-_PICTURE_SPEED = 5  # times real life
-_PICTURE_REST_S = 15  # of round time, on the last board before the picture starts again
-
-
-@dataclass(frozen=True)
-class _Track:
-    """The values that an attribute takes, and the time at which it takes each."""
-
-    times: list[float] = field(default_factory=list)
-    values: list[object] = field(default_factory=list)
-
-    def add(self, time: float, value: object) -> None:
-        if (self.times[-1:], self.values[-1:]) != ([time], [value]):
-            self.times.append(time)
-            self.values.append(value)
-
-    def switch(self, time: float, on: bool) -> None:
-        if on != self.values[-1]:
-            self.add(time, int(on))
 
 
 def watch_page(
-    plan: Plan, replay: Replay, *, team: str, title: str = _PLANNED, remark: str = ""
+    plan: Plan, replay: Replay, *, team: str, title: str = PLANNED, remark: str = ""
 ) -> str:
     """Return the page with controls. `remark` is a sentence to show beside a failure."""
     scene, drive = Scene(plan, replay), plan.robot.drive
@@ -72,7 +55,10 @@ def watch_page(
         "fault": scene.bad_step
         and {"at": scene.bad_step.seconds, "wentOn": scene.bad_step.went_on},
     }
-    return render("watch.html", scene=scene, team=team, title=title, remark=remark, data=data)
+    lost = losses(scene.expected, replay, plan.regulations.points)
+    return render(
+        "watch.html", scene=scene, losses=lost, team=team, title=title, remark=remark, data=data
+    )
 
 
 def _looks(scene: Scene) -> list[dict[str, object]]:
@@ -95,38 +81,45 @@ def _looks(scene: Scene) -> list[dict[str, object]]:
     return looks
 
 
-def round_picture(
-    plan: Plan, replay: Replay, *, team: str, title: str = _PLANNED, remark: str = ""
-) -> str:
-    """Return an SVG animated by SMIL, which plays even where scripts do not, as in a README."""
-    scene = Scene(plan, replay)
-    length = scene.seconds + _PICTURE_REST_S
-    poses = [(0.0, scene.start)]
-    for moment in scene.moments:
-        poses += (moment.start_s, moment.before), (moment.end_s, moment.after)
-    place, heading = _Track(), _Track()
-    for time, pose in [*poses, (length, poses[-1][1])]:
-        place.add(time, f"{pose.x_mm:g} {pose.y_mm:g}")
-        heading.add(time, f"{pose.heading_deg:g}")
+class Loss(NamedTuple):
+    """The points lost for one reason at beeps in a row."""
 
-    holding = _Track([0], [0])
-    stands: dict[Tower, _Track] = {tower: _Track([0], [1]) for tower in scene.first_towers}
-    for moment in scene.moments:
-        holding.switch(moment.end_s, moment.holding)
-        for tower in moment.towers:
-            stands.setdefault(tower, _Track([0], [0]))
-        for tower, track in stands.items():
-            track.switch(moment.end_s, tower in moment.towers)
-    return render(
-        "round.svg",
-        scene=scene,
-        team=team,
-        title=title,
-        remark=remark,
-        place=place,
-        heading=heading,
-        holding=holding,
-        stands=stands,
-        length=length,
-        speed=_PICTURE_SPEED,
-    )
+    beeps: range
+    points: int
+    reason: str
+
+
+def losses(expected: Sequence[Board], replay: Replay, points: int) -> list[Loss]:
+    """Return the points lost, by reason. `expected` begins with the start board."""
+    best = (best_score(expected[: beep + 1], points) for beep in range(len(expected)))
+    lost = {
+        beep: after - before - replay.score.points[beep - 1]
+        for beep, (before, after) in enumerate(pairwise(best), 1)
+    }
+    found = []
+    for reason, run in groupby(lost, lambda beep: lost[beep] > 0 and _why(expected, replay, beep)):
+        if reason:
+            beeps = list(run)
+            total = sum(lost[beep] for beep in beeps)
+            found.append(Loss(range(beeps[0], beeps[-1] + 1), total, reason))
+    return found
+
+
+def _why(expected: Sequence[Board], replay: Replay, beep: int) -> str:
+    score = replay.score
+    if beep > len(replay.observed):
+        return f"not signalled, since the {'round stops' if replay.fault else 'plan ends'} first"
+    if voided := score.voided[beep - 1]:
+        return voided
+    wanted, seen = expected[beep].cells, replay.observed[beep - 1].cells
+    reasons = []
+    if missing := _outside(wanted, seen):
+        stray = _outside(seen, wanted)
+        reasons.append(f"no tower on {missing}" + (f", but on {stray} instead" if stray else ""))
+    if beep > 1 and (before := score.correct[beep - 2]) < score.correct[beep - 1]:
+        reasons.append(f"a beep counts no more towers than the one before, which had {before}")
+    return "; ".join(reasons)
+
+
+def _outside(cells: Sequence[Cell], others: Sequence[Cell]) -> str:
+    return " and ".join(f"({row},{col})" for row, col in cells if (row, col) not in others)

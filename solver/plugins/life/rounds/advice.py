@@ -116,7 +116,7 @@ def _other_paces(robot: Profile, hub: str) -> Iterator[Change]:
     """Yield a slower and a quicker pace, within what the error figures and the hub allow."""
     drive = vars(robot.drive)
     for name, factor in ("slower", _SLOWER), ("quicker", _QUICKER):
-        keys = {}
+        keys: dict[str, int] = {}
         for pair in _PACE_KEYS:
             scale = min(factor, *(QUICKEST_PACE[key] / drive[key] for key in pair))
             keys |= {key: math.floor(round(scale * drive[key], 6)) for key in pair}

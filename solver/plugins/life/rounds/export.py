@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from solver.core.errors import InputError, argument, quoted, suggestion
 from solver.core.output import json_line
 from solver.plugins.life.board import Board
+from solver.plugins.life.playback import Replay
 from solver.plugins.life.regulations import COMPETITION, Regulations, table_of
 from solver.plugins.life.rounds import reports
-from solver.plugins.life.rounds.plan import AnyPlan, Plan, numbered_plans
-from solver.plugins.life.rounds.replay import Replay, clean_replay
+from solver.plugins.life.rounds.plan import AnyPlan, Plan, clean_replay, numbered_plans
 from solver.plugins.life.rounds.reports import plan_to_json
 from solver.robot.export.firmware import FIRMWARES, check_settings
 from solver.robot.export.programs import ProgramTooLargeError, ProgramWriter, Round, Script

@@ -1,4 +1,4 @@
-"""A planned round, and the reason why there may be none."""
+"""A planned round, its replay, and the reason why there may be none."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from solver.core.errors import InputError, SolverError, argument, quoted, warn
 from solver.plugins.life.board import Board, Cell
+from solver.plugins.life.playback import Replay, play
 from solver.plugins.life.regulations import COMPETITION, Regulations, amended
 from solver.plugins.life.rule import Rule
 from solver.robot.profile import Profile
@@ -50,9 +51,9 @@ class Plan:
         return sum(step.op == "release" for step in self.steps)
 
     def _repr_html_(self) -> str:
-        from solver.plugins.life.pages.notebook import plan_html
+        from solver.plugins.life.drawing.picture import round_html  # Jinja is slow to import
 
-        return plan_html(self)
+        return round_html(self)
 
 
 class NoPlanError(SolverError):
@@ -106,3 +107,22 @@ def numbered_plans(given: AnyPlan | Iterable[AnyPlan]) -> dict[int, Plan]:
     return {
         n: as_plan(each) for n, each in enumerate(listed, 1) if not isinstance(each, NoPlanError)
     }
+
+
+class ReplayError(SolverError):
+    """A plan goes wrong when it is played."""
+
+    exit_code = 1
+
+
+def replay_plan(plan: AnyPlan) -> Replay:
+    """Play a plan's steps. The time and the score that it claims are not used."""
+    return play(as_plan(plan))
+
+
+def clean_replay(plan: Plan) -> Replay:
+    """Replay a plan, and raise if one of its steps goes wrong."""
+    replay = replay_plan(plan)
+    if replay.fault:
+        raise ReplayError(f"the plan for {plan.board} fails its replay: {replay.fault}")
+    return replay

@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from solver.plugins.life.board import Board, Cell
+from solver.plugins.life.playback import ProgramReplay
 from solver.plugins.life.regulations import table_of
-from solver.plugins.life.rounds.plan import Plan
-from solver.plugins.life.rounds.replay import Replay, clean_replay
+from solver.plugins.life.rounds.plan import Plan, clean_replay
 from solver.plugins.life.scoring import score_round
 from solver.robot.export.firmware import FIRMWARES
 from solver.robot.simulator.imperfections import Imperfections
@@ -46,18 +46,11 @@ class Failure(NamedTuple):
 
 
 @dataclass(frozen=True)
-class RehearsedRound(Replay):
-    """A replay whose timeline has each move that the program made, its corrections included.
-
-    The fault's number counts in that timeline, which goes on after a fault that ends nothing.
-    """
+class RehearsedRound(ProgramReplay):
+    """One round of a rehearsal: what happened, on which plan, and what went wrong first."""
 
     plan: Plan = field(repr=False)
     failure: Failure | None
-    plan_steps: tuple[int, ...] = field(repr=False)
-    """For each moment, the number of the plan's step that it belongs to, counting from 1."""
-    scan_moments: int
-    """How many of the first moments are the scan."""
 
 
 class Rehearser:
@@ -89,7 +82,7 @@ class Rehearser:
             fault = _fault(played, number, failure, found)
         plan_steps = self._plan_steps(played, scanned)
         return RehearsedRound(
-            played.timeline, observed, beeps, score, fault, plan, failure, plan_steps, scanned
+            played.timeline, observed, beeps, score, fault, plan_steps, scanned, plan, failure
         )
 
     def _scan_of(self, played: RunResult) -> tuple[int, str | None]:

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from solver.core.reading.documents import FORMAT
 from solver.core.reading.numbers import plural
 from solver.plugins.life.board import Board
+from solver.plugins.life.playback import Replay
 from solver.plugins.life.regulations import Regulations, recorded, table_of
 from solver.plugins.life.rounds.plan import NoPlanError, Plan
-from solver.plugins.life.rounds.replay import Replay
 from solver.plugins.life.text import side_by_side
 from solver.robot import documents
 from solver.robot.scanning.documents import scan_to_json

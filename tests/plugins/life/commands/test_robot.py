@@ -8,7 +8,7 @@ import pytest
 from solver.core.errors import InputError, InputWarning
 from solver.core.reading.source import Source
 from solver.plugins.life.formats.plans import parse_plan, read_plan
-from solver.plugins.life.rounds.replay import replay_plan
+from solver.plugins.life.rounds.plan import replay_plan
 from solver.plugins.life.rounds.reports import plan_to_json
 from tests.commands import FIXTURES, PUZZLES, refusal, result_of, solver
 

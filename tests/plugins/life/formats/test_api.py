@@ -5,7 +5,7 @@ import pytest
 
 import solver as package
 from solver import Board, InputError
-from solver.plugins.life.formats.boards.api import read_board
+from solver.plugins.life.formats.api import read_board
 from tests.commands import FIXTURES
 
 BOARD = Board.parse("##.../#.#../...../..#.#/...##")

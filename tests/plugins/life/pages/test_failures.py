@@ -17,8 +17,8 @@ from solver import (
     replay_plan,
     score_round,
 )
-from solver.plugins.life.pages.losses import losses
-from solver.plugins.life.pages.watch import round_picture, watch_page
+from solver.plugins.life.drawing.picture import round_picture
+from solver.plugins.life.pages.watch import losses, watch_page
 from solver.robot.simulator.world import Fault, Tower
 from solver.robot.steps import Pose
 from tests.plugins.life.competition.reference import BOARD, generations

@@ -6,8 +6,8 @@ import pytest
 
 from solver.plugins.life.board import Board
 from solver.plugins.life.regulations import Regulations
+from solver.plugins.life.rounds.plan import replay_plan
 from solver.plugins.life.rounds.planning import RoundPlanner, plan_round, plan_rounds
-from solver.plugins.life.rounds.replay import replay_plan
 from solver.plugins.life.rounds.reports import plan_table
 from solver.robot.profile import Profile
 from solver.robot.sections import Drive

@@ -16,7 +16,7 @@ from solver.core.reading.source import Source
 from solver.plugins.life.formats.plans import parse_plan
 from solver.plugins.life.rounds import reports
 from solver.plugins.life.rounds.export import export_plans
-from solver.plugins.life.rounds.replay import replay_plan
+from solver.plugins.life.rounds.plan import replay_plan
 from solver.robot.documents import parse_profile
 from solver.robot.table import Table
 from tests.commands import FIXTURES

@@ -8,9 +8,8 @@ import pytest
 from solver.core.errors import InputError, InputWarning
 from solver.plugins.life.board import Board
 from solver.plugins.life.regulations import Regulations
-from solver.plugins.life.rounds.plan import NoPlanError
+from solver.plugins.life.rounds.plan import NoPlanError, replay_plan
 from solver.plugins.life.rounds.planning import RoundPlanner, plan_round, plan_rounds
-from solver.plugins.life.rounds.replay import replay_plan
 from solver.robot.profile import Profile
 from solver.robot.sections import Body, Drive, Gripper, Sensors, Start, Surroundings
 from solver.robot.steps import SQUARE

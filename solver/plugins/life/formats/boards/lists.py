@@ -20,7 +20,7 @@ from solver.core.reading.documents import (
 from solver.core.reading.source import Source
 from solver.core.reading.tables import note_title
 from solver.plugins.life.board import Board, format_size
-from solver.plugins.life.formats.boards.census_text import HEADLINE, printed_boards
+from solver.plugins.life.formats.census_text import HEADLINE, printed_boards
 from solver.plugins.life.formats.kinds import BOARD_COLUMN, is_json
 from solver.plugins.life.formats.regulations import read_spot, stated_by, stated_in
 from solver.plugins.life.regulations import COMPETITION

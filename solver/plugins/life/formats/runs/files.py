@@ -13,8 +13,8 @@ from solver.core.reading.documents import (
 )
 from solver.core.reading.source import Source, text_source
 from solver.plugins.life.competition.runs import FORFEITS, Day, Run
+from solver.plugins.life.formats.columns import team_header
 from solver.plugins.life.formats.kinds import Kind, is_json, kind_of
-from solver.plugins.life.formats.runs.columns import team_header
 from solver.plugins.life.formats.runs.days import read_day
 from solver.plugins.life.formats.runs.keys import RUN_KEYS, RunContext, run_from
 from solver.plugins.life.formats.runs.sheets import STANDINGS_HOLD_NO_RUNS, sheet_runs

@@ -10,7 +10,7 @@ from solver.core.reading.matrices import Row
 from solver.core.reading.source import Source, text_source
 from solver.plugins.life.competition.runs import Run
 from solver.plugins.life.competition.stopwatch import may_be_minutes
-from solver.plugins.life.formats.runs.columns import (
+from solver.plugins.life.formats.columns import (
     RESULT_COLUMNS,
     Columns,
     Header,

@@ -9,13 +9,13 @@ from solver.core.reading.matrices import Row
 from solver.core.reading.source import Source
 from solver.core.reading.tables import note_title
 from solver.plugins.life.competition.runs import team_key
-from solver.plugins.life.formats.kinds import is_json, kind_of, names_life
-from solver.plugins.life.formats.runs.columns import (
+from solver.plugins.life.formats.columns import (
     columns_under,
     says_total,
     split_cells,
     team_header,
 )
+from solver.plugins.life.formats.kinds import is_json, kind_of, names_life
 
 _HEADING = re.compile(r"(?:teams?|names?|team names?):?", re.IGNORECASE)
 

@@ -2,27 +2,34 @@
 
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from solver.core.reading.numbers import plural
 from solver.core.terminal import printable
 from solver.plugins.life.board import Board
-from solver.plugins.life.pages.view import View
+from solver.plugins.life.drawing.view import View
 
 
-def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+class Templates:
+    """The drawings' templates, and those in the `templates` folders of any further packages."""
+
+    def __init__(self, *packages: str) -> None:
+        self._packages = (*packages, "solver.plugins.life.drawing")
+
+    def render(self, template: str, **values: object) -> str:
+        return _environment(self._packages).get_template(template).render(values)
 
 
 def clock(seconds: float) -> str:
+    """Write a time as m:ss.s."""
     minutes, tenths = divmod(int(round(seconds, 3) * 10 + 0.5), 600)  # halves go up, as in watch.js
     return f"{minutes}:{tenths / 10:04.1f}"
 
 
 @cache
-def _environment() -> Environment:
+def _environment(packages: tuple[str, ...]) -> Environment:
     environment = Environment(
-        loader=PackageLoader("solver.plugins.life.pages"),
+        loader=ChoiceLoader([PackageLoader(name) for name in packages]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_finished,
@@ -36,7 +43,7 @@ def _environment() -> Environment:
 
 
 def _sentence(words: object) -> str:
-    """Unlike Jinja's `capitalize`, it leaves the case of the later letters alone."""
+    """Add a capital and a full stop. Jinja's `capitalize` would lower the later letters."""
     text = str(words)
     return f"{text[:1].upper()}{text[1:]}."
 

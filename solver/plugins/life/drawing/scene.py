@@ -12,12 +12,9 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from solver.plugins.life.board import Board
-from solver.plugins.life.pages.losses import Loss, losses
-from solver.plugins.life.pages.view import View, view_of
+from solver.plugins.life.drawing.view import View, view_of
+from solver.plugins.life.playback import ProgramReplay, Replay, Round
 from solver.plugins.life.regulations import table_of
-from solver.plugins.life.rounds.plan import Plan
-from solver.plugins.life.rounds.rehearser import RehearsedRound
-from solver.plugins.life.rounds.replay import Replay
 from solver.plugins.life.scoring import best_score
 from solver.robot.simulator.world import Moment, Tower
 from solver.robot.steps import Pose, Step
@@ -48,7 +45,7 @@ class BadStep(NamedTuple):
 class Scene:
     """A plan and one playing of it, with what the templates derive from them."""
 
-    plan: Plan
+    plan: Round
     replay: Replay
 
     @cached_property
@@ -57,7 +54,8 @@ class Scene:
 
     @cached_property
     def expected(self) -> tuple[Board, ...]:
-        return self.plan.rule.evolve(self.plan.board, self.plan.regulations.generations)
+        regulations = self.plan.regulations
+        return regulations.rule.evolve(self.plan.board, regulations.generations)
 
     @property
     def best(self) -> int:
@@ -67,10 +65,6 @@ class Scene:
     def totals(self) -> list[int]:
         """The score at the start, and after each beep."""
         return [0, *accumulate(self.replay.score.points)]
-
-    @cached_property
-    def losses(self) -> list[Loss]:
-        return losses(self.expected, self.replay, self.plan.regulations.points)
 
     @cached_property
     def beeps(self) -> list[float]:
@@ -148,14 +142,14 @@ class Scene:
     @property
     def scan_steps(self) -> int:
         """How many moments at the head of the timeline are spent in finding the board."""
-        if isinstance(self.replay, RehearsedRound):
+        if isinstance(self.replay, ProgramReplay):
             return self.replay.scan_moments
         return min(self.plan.scan.steps, len(self.moments)) if self.plan.scan else 0
 
     @property
     def step_numbers(self) -> Sequence[int]:
         """The plan's step that each moment belongs to. A rehearsed robot adds corrections."""
-        if isinstance(self.replay, RehearsedRound):
+        if isinstance(self.replay, ProgramReplay):
             return self.replay.plan_steps
         return range(1, len(self.moments) + 1)
 

@@ -1,19 +1,34 @@
 """Replays a plan on the simulator, and scores what the referee would see."""
 
 from dataclasses import dataclass, field
+from typing import Protocol
 
-from solver.core.errors import SolverError
 from solver.plugins.life.board import Board
-from solver.plugins.life.regulations import table_of
-from solver.plugins.life.rounds.plan import AnyPlan, Plan, as_plan
+from solver.plugins.life.regulations import Regulations, table_of
 from solver.plugins.life.scoring import Score, score_round
+from solver.robot.profile import Profile
+from solver.robot.scanning.scan import Scan
 from solver.robot.simulator.world import Fault, Moment, simulate
+from solver.robot.steps import Step
 
 
-class ReplayError(SolverError):
-    """A plan goes wrong when it is played."""
+class Round(Protocol):
+    """A robot's steps on a board: the part of a `Plan` that is played and drawn."""
 
-    exit_code = 1
+    @property
+    def board(self) -> Board: ...
+
+    @property
+    def regulations(self) -> Regulations: ...
+
+    @property
+    def robot(self) -> Profile: ...
+
+    @property
+    def steps(self) -> tuple[Step, ...]: ...
+
+    @property
+    def scan(self) -> Scan | None: ...
 
 
 @dataclass(frozen=True)
@@ -33,9 +48,21 @@ class Replay:
         return round(self.timeline[-1].end_s, 3) if self.timeline else 0
 
 
-def replay_plan(plan: AnyPlan) -> Replay:
-    """Play a plan's steps. The time and the score that it claims are not used."""
-    plan = as_plan(plan)
+@dataclass(frozen=True)
+class ProgramReplay(Replay):
+    """A replay whose timeline has each move that a hub's program made, corrections included.
+
+    The fault's number counts in that timeline, which goes on after a fault that ends nothing.
+    """
+
+    plan_steps: tuple[int, ...] = field(repr=False)
+    """For each moment, the number of the plan's step that it belongs to, counting from 1."""
+    scan_moments: int
+    """How many of the first moments are the scan."""
+
+
+def play(plan: Round) -> Replay:
+    """Play the steps on a perfect table."""
     board = plan.board
     run = simulate(plan.robot, table_of(plan.regulations), board.bits, plan.steps)
     signals = run.signals[: plan.regulations.generations]
@@ -43,11 +70,3 @@ def replay_plan(plan: AnyPlan) -> Replay:
     beeps = tuple(signal.end_s for signal in signals)
     score = score_round(board, observed, beeps=beeps, regulations=plan.regulations)
     return Replay(run.timeline, observed, beeps, score, run.fault)
-
-
-def clean_replay(plan: Plan) -> Replay:
-    """Replay a plan, and raise if one of its steps goes wrong."""
-    replay = replay_plan(plan)
-    if replay.fault:
-        raise ReplayError(f"the plan for {plan.board} fails its replay: {replay.fault}")
-    return replay
