@@ -58,6 +58,13 @@ def with_and_without_the_join():
     )
 
 
+def by_sat():
+    arguments = [*SOLVER, "life", "enumerate", "--size", "6x6", "--engine"]
+    sat, swept = (measure([*arguments, engine]) for engine in ("sat", "sweep"))
+    assert sat.stdout == swept.stdout
+    return f"SAT lists the same boards of 6×6 in {sat.wall:.0f} s, in one run."
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         loop = compile_c("life_loop.c", folder)
@@ -72,6 +79,7 @@ def main():
         "Both have this rule compiled in; the sweep takes any other as data, which is slower.",
         table(header, rows),
         with_and_without_the_join(),
+        by_sat(),
     )
 
 
