@@ -84,7 +84,9 @@ USED_IN_TUNING = [
     *(question for question, _ in SPECIALISTS),
     *(periodic(f"Period 3, {n}×{n}", (n, n), 3, count=1) for n in (9, 10, 11, 13)),
     periodic("No period 3, 6×7", (6, 7), 3, count=0),
-    periodic("All still lifes, 7×7", (7, 7), 1, listing=True, count=127_425),  # OEIS A136278
+    periodic(
+        "All still lifes and the empty board, 7×7", (7, 7), 1, listing=True, count=127_425
+    ),  # OEIS A136278
     Question("A Garden of Eden, 10×10", (12, 12), {}, False, 0, [(1, middle(12, ORPHAN))]),
     *(ancestor(f"Two generations back, 20×20, soup {seed}", 20, 2, seed) for seed in (1, 2)),
     *(ancestor(f"A parent, {side}×{side}", side, 1, 1) for side in (50, 64)),

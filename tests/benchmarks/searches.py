@@ -121,12 +121,16 @@ def loop_seconds(question):
     return f"{time.process_time() - started:.3f}"
 
 
-def specialists_table(races, census):
+def specialists_table(folder, census):
     loop_seconds(SPECIALISTS[1][0])  # this loads the machine code
     rows = []
     for question, theirs in SPECIALISTS:
-        share = races[question.name][0]["default"].wall / census.wall
-        rows.append([question.name, f"{share:.0%}", loop_seconds(question), theirs])
+        (folder / "search.toml").write_text(question.text(), encoding="utf-8")
+        least, _, median, _, most = sorted(
+            ours(question, folder, OUR_PATIENCE)[0].wall / census.wall for _ in range(5)
+        )
+        share = f"{median:.0%} ({least:.0%} to {most:.0%})"
+        rows.append([question.name, share, loop_seconds(question), theirs])
     return table(["Question", "Command against the census", "Our loop", "rlifesrc"], rows)
 
 
@@ -157,7 +161,8 @@ def main():
             {question.name: raced(question, folder) for question in questions}
             for questions in (USED_IN_TUNING, ADDED_AFTERWARDS)
         )
-        census = measure([*SOLVER, "life", "enumerate", "--count"])
+        census = measure([*SOLVER, "life", "enumerate", "--count"], repeat=3)
+        specialists = specialists_table(folder, census)
         proven = proof(folder / "proof", census)
     record(
         "searches",
@@ -178,10 +183,11 @@ def main():
         "Ships and oscillators: " + against_kissat(tuned | added, lambda t: "backtrack" in t),
         "Ancestors: " + against_kissat(tuned | added, lambda t: "backtrack" not in t),
         "## Against a specialist",
+        "Each command is run five times, and the census three. The median and range are given. "
         "The loop's figure is CPU seconds on one thread, with no narrower searches. Those of "
         "rlifesrc 0.6.1 are not from this run. They were measured once, on a machine where the 5×5 "
         f"census took 4.3 s against {census.wall:.1f} s here, and in the box less the shift.",
-        specialists_table(tuned, census),
+        specialists,
         "## Proving that there are no more",
         proven,
     )
