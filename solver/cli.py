@@ -8,6 +8,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -72,9 +73,15 @@ def run_command(arguments: list[str]) -> int:
         sys.set_int_max_str_digits(most_digits)
 
 
+@cache
+def _root_command() -> Any:
+    """Build the command once for each process, as the installed plugins are read once."""
+    return typer.main.get_command(build_app())
+
+
 def _invoke(arguments: list[str]) -> int:
     try:
-        command = typer.main.get_command(build_app())
+        command = _root_command()
         if "_SOLVER_COMPLETE" in os.environ:
             command.main(prog_name="solver")
         with command.make_context("solver", _expanded(arguments)) as context:
