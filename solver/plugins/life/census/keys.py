@@ -16,6 +16,8 @@ from solver.plugins.life.board import Cell
 Given = TypeVar("Given")  # what a caller may pass
 Value = TypeVar("Value")  # what the attribute holds
 
+_PLAINLY_TRUE = ("true", "t", "yes", "y", "on", "1")
+
 
 def _unchanged(value: object) -> object:
     return value
@@ -75,8 +77,11 @@ class Number(Key[int, Value]):
 
 
 def truth_value(name: str, value: object) -> bool:
-    """Check a yes-or-no argument. Python alone would take any text, even "no", for true."""
-    if value not in (True, False, None):
+    """Return a yes-or-no argument as Python reads it, but refuse text that it may misread.
+
+    Python takes any text for true, even "no".
+    """
+    if isinstance(value, str) and value and value.strip().lower() not in _PLAINLY_TRUE:
         raise InputError(f"{name} must be True or False, not {quoted(value)}")
     return bool(value)
 
