@@ -107,7 +107,9 @@ function show(time) {
 }
 
 function caption(moment) {
-  if (atFault() && !round.fault.wentOn) return "Stopped by a bad step";
+  if (atFault() && !round.fault.wentOn) {
+    return isScanning(moment) ? "Stopped while looking for the board" : "Stopped by a bad step";
+  }
   if (moment.index < 0) return "On the start spot";
   const left = looksTaken(moment).at(-1)?.remaining;
   if (left) return left === 1 ? "Looking: one board fits" : `Looking: ${left} boards fit`;
