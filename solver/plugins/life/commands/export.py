@@ -66,18 +66,24 @@ def export(
     options: Mapping[str, str],
 ) -> None:
     """Plan, replay and export. Several boards give one program, which asks or scans."""
-    from solver.plugins.life.rounds.export import HUBS, TARGETS, checked_target, export_numbered
+    from solver.plugins.life.rounds.export import (
+        HUBS,
+        TARGETS,
+        checked_target,
+        export_numbered,
+        refuse_unknown_target,
+    )
     from solver.plugins.life.rounds.plan import Plan
 
-    inputs = Inputs(options)
-    entries = inputs.entries_or_all(boards, every)
-    shortened = generations not in (None, entries[0].regulations.generations)
-    inputs.refuse_changing_plans(entries, robot, shortened, done="exported")
-    profile = inputs.robot(robot, entries)
-    to = _target(to, output)
-    if not any(each.stored for each in entries):
-        checked_target(to, profile, TARGETS, scans=scan)
+    inputs, to = Inputs(options), _target(to, output)
+    refuse_unknown_target(to, TARGETS)
     with _exporting(output, to) as put:
+        entries = inputs.entries_or_all(boards, every)
+        shortened = generations not in (None, entries[0].regulations.generations)
+        inputs.refuse_changing_plans(entries, robot, shortened, done="exported")
+        profile = inputs.robot(robot, entries)
+        if not any(each.stored for each in entries):
+            checked_target(to, profile, TARGETS, scans=scan)
         results = plan_each(
             entries, profile, robot, generations=generations, partial=partial, scan=scan
         )

@@ -81,12 +81,14 @@ def rehearse(
     """Play the exported program many times on an imperfect table, and say what would help."""
     from solver.plugins.life.rounds import rehearsal
     from solver.plugins.life.rounds.advice import try_changes
+    from solver.plugins.life.rounds.export import HUBS, refuse_unknown_target
     from solver.plugins.life.rounds.plan import Plan
     from solver.plugins.life.rounds.rehearsal_report import describe_rehearsal, rehearsal_to_json
 
     inputs = Inputs(options)
     figures = _imperfections(inputs, errors)
     rehearsal.check_runs(runs)
+    refuse_unknown_target(to, HUBS)
     if run is not None and not (watch and 1 <= run <= runs):
         raise InputError(f"--run chooses a round from 1 to {runs} for --watch FILE")
     if watch and output and watch.resolve() == output.resolve():

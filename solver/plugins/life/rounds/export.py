@@ -85,12 +85,17 @@ def checked_target(
     to: str | None, profile: Profile, choices: Sequence[str], *, scans: bool = False
 ) -> str:
     """Return the target's name in lower case, and refuse one that does not suit the robot."""
+    refuse_unknown_target(to, choices)
     target = ("ev3" if profile.hub.model == "ev3" else "pybricks") if to is None else to.lower()
-    if target not in choices:
-        raise InputError(f"cannot export to {quoted(to)}; {suggestion(target, choices)}")
     if target in HUBS:
         check_settings(FIRMWARES[target], profile, scans=scans)
     return target
+
+
+def refuse_unknown_target(to: str | None, choices: Sequence[str]) -> None:
+    """Refuse a name that is not among the choices. None stands for the robot's own hub."""
+    if to is not None and to.lower() not in choices:
+        raise InputError(f"cannot export to {quoted(to)}; {suggestion(to.lower(), choices)}")
 
 
 def _check_alike(plans: Sequence[Plan]) -> None:
