@@ -1,4 +1,4 @@
-"""Racing several ways to one answer, with a winner that is the same on every machine.
+"""Races several ways to one answer, with a winner that is the same on every machine.
 
 Each entrant runs on a thread and counts its effort. The winner is the one that finishes on the
 least effort, not the first by the clock: an entrant that finishes waits until each of the others
@@ -25,39 +25,50 @@ _GRACE_SECONDS = 0.5  # for the losers to end, and to close any process that the
 class Entrant(Generic[R]):
     """One way to the answer. If it raises `InputError`, it has declined, and the others go on."""
 
-    run: Callable[["Lane"], R]
-    """It spends its effort on the lane, and returns what it has if the lane is stopped."""
+    run: Callable[["Attempt"], R]
+    """Does the work, with the attempt as its `Stop`. If stopped, it returns what it has so far."""
     delay: float = 0.0
-    """It only starts once the others have spent this effort, which then counts against it."""
+    """The entrant starts once the others have spent this effort, which then counts against it."""
     weight: float = 1.0
-    """Its effort counts so many times over. The favourite seldom has to wait for a heavier one."""
+    """Its effort is multiplied by this, so a lighter entrant seldom has to wait for it."""
     cores: int = 1
-    """The cores that the others leave to it."""
+    """How many cores the others leave to it."""
 
 
-class Lane(Budget):
-    """An entrant's `Stop`. Its `position` is the weighted effort by which the race is judged."""
+class Attempt(Budget):
+    """One entrant's part in a race. To the entrant it is a `Stop`, whose `spend` may block."""
 
-    def __init__(self, race: "_Race[R]", entrant: Entrant[R]) -> None:
+    def __init__(self, race: "_Race[R]", entrant: Entrant[R], number: int) -> None:
         super().__init__(race.stop)
-        self._race, self.weight, self.cores = race, entrant.weight, entrant.cores
-        self.position = entrant.delay
+        self._race, self._number = race, number
+        self.entrant: Entrant[Any] = entrant
+        self.weighted_effort = entrant.delay
         self.started = self.ended = False
-        self.share = 0.0
+        self.share_done = 0.0
+
+    @property
+    def rank(self) -> tuple[float, int]:
+        """What the race is judged by. Of the attempts that finish, the lowest wins."""
+        return self.weighted_effort, self._number
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether it has been told to stop, by the race or by the job's deadline."""
+        return self.overdue >= 0
 
     def spend(self, effort: float) -> None:
         with self._race.changed:
             self.effort += effort
-            self.position += effort * self.weight
+            self.weighted_effort += effort * self.entrant.weight
             self._race.await_turn(self)
 
     def spare_cores(self) -> int:
-        """The cores that this entrant may use just now."""
-        others = (lane for lane in self._race.running() if lane is not self and lane.started)
-        return max(1, self._race.cores - sum(lane.cores for lane in others))
+        """Return how many cores this entrant may use just now."""
+        others = (each for each in self._race.running() if each is not self and each.started)
+        return max(1, self._race.cores - sum(each.entrant.cores for each in others))
 
     def progress(self, done: float, total: float) -> None:
-        self.share = done / total
+        self.share_done = done / total
 
 
 def race(
@@ -77,9 +88,10 @@ def race(
     contest = _Race(entrants, stop, cores, inevitable)
     contest.run(progress)
     if contest.winner is not None:
-        # Who has an inevitable result first is chance, so only the effort before that is counted.
+        # It is chance who reaches an inevitable result first. So that the job's effort is the same
+        # on every machine, it counts only the part of the race that the first entrant ran alone.
         alone = min((each.delay for each in entrants[1:]), default=math.inf)
-        stop.spend(min(contest.winner.position, alone))
+        stop.spend(min(contest.winner.weighted_effort, alone))
         return contest.results[contest.winner]
     if not contest.results:
         raise contest.errors[0]
@@ -87,7 +99,7 @@ def race(
 
 
 class _Race(Generic[R]):
-    """The state that the lanes share. It is read and written while `changed` is held."""
+    """The state that the attempts share. It is read and written while `changed` is held."""
 
     def __init__(
         self,
@@ -98,18 +110,18 @@ class _Race(Generic[R]):
     ) -> None:
         self.stop, self.cores, self._inevitable = stop, cores, inevitable
         self.changed = threading.Condition()
-        self._entrants = {Lane(self, entrant): entrant for entrant in entrants}
-        self.results: dict[Lane, R] = {}
+        self._attempts = [Attempt(self, each, number) for number, each in enumerate(entrants)]
+        self.results: dict[Attempt, R] = {}
         self.errors: list[BaseException] = []
-        self.winner: Lane | None = None
+        self.winner: Attempt | None = None
 
     def run(self, progress: Progress) -> None:
-        """Start every lane, and wait for the winner, or for what each has when time runs out."""
+        """Start every attempt, and wait for the winner, or for what each has when time runs out."""
         try:
-            for lane in self._entrants:
-                threading.Thread(target=self._run_lane, args=[lane], daemon=True).start()
+            for attempt in self._attempts:
+                threading.Thread(target=self._run_attempt, args=[attempt], daemon=True).start()
             while self._is_undecided():
-                if share := max(lane.share for lane in self._entrants):
+                if share := max(each.share_done for each in self._attempts):
                     progress(share, 1)
                 with self.changed:
                     self.changed.wait_for(lambda: not self._is_undecided(), _POLL_SECONDS)
@@ -119,59 +131,62 @@ class _Race(Generic[R]):
             if not isinstance(error, InputError):
                 raise error
 
-    def running(self) -> list[Lane]:
-        return [lane for lane in self._entrants if not lane.ended]
+    def running(self) -> list[Attempt]:
+        return [attempt for attempt in self._attempts if not attempt.ended]
 
-    def await_turn(self, lane: Lane) -> None:
-        """Hold a lane while others are further behind, and stop it once it cannot win."""
+    def await_turn(self, attempt: Attempt) -> None:
+        """Block until an attempt may go on, or is stopped because it can no longer win.
+
+        It starts once it has the lowest rank. After that it runs whenever there is a core for it
+        as well as for each attempt of a lower rank.
+        """
         self._stop_the_beaten()
-        while lane.overdue < 0:
-            behind = sum(self._rank(other) < self._rank(lane) for other in self.running())
-            if behind < (self.cores if lane.started else 1):
-                lane.started = True
+        while not attempt.is_stopped:
+            lower_ranked = sum(other.rank < attempt.rank for other in self.running())
+            if lower_ranked < (self.cores if attempt.started else 1):
+                attempt.started = True
                 return
             self.changed.wait(_POLL_SECONDS)
 
     def _is_undecided(self) -> bool:
-        return any(self.winner is None or lane.overdue < 0 for lane in self.running())
+        """Tell whether any attempt is running whose result may yet be wanted."""
+        return any(self.winner is None or not each.is_stopped for each in self.running())
 
-    def _run_lane(self, lane: Lane) -> None:
+    def _run_attempt(self, attempt: Attempt) -> None:
         try:
-            lane.spend(0)
-            if lane.started or lane is next(iter(self._entrants)):  # even with no time, one answers
-                self._finish(lane, self._entrants[lane].run(lane))
+            attempt.spend(0)  # this waits for its turn to start
+            # The first entrant runs even if time is up already, so that there is some result.
+            if attempt.started or attempt is self._attempts[0]:
+                self._finish(attempt, attempt.entrant.run(attempt))
         except BaseException as error:
             self.errors.append(error)
             if not isinstance(error, InputError):
                 self._stop_all()
         with self.changed:
-            lane.ended = True
+            attempt.ended = True
             self._stop_the_beaten()
 
-    def _finish(self, lane: Lane, result: R) -> None:
-        """Record a result. A lane that is still behind may yet take the win from it."""
+    def _finish(self, attempt: Attempt, result: R) -> None:
+        """Record a result. An attempt that has spent less may yet take the win from it."""
         with self.changed:
-            self.results[lane] = result
-            if lane.overdue >= 0:  # it was cut short, by the clock or by a better one
+            self.results[attempt] = result
+            if attempt.is_stopped:  # it was cut short, so it cannot win
                 return
             if self._inevitable(result):
-                self.winner = lane
+                self.winner = attempt
                 self._stop_all()
-            elif self.winner is None or self._rank(lane) < self._rank(self.winner):
-                self.winner = lane
-
-    def _rank(self, lane: Lane) -> tuple[float, int]:
-        return lane.position, list(self._entrants).index(lane)
+            elif self.winner is None or attempt.rank < self.winner.rank:
+                self.winner = attempt
 
     def _stop_the_beaten(self) -> None:
-        for lane in self.running():
-            if self.winner and self._rank(lane) > self._rank(self.winner):
-                lane.now()
+        for attempt in self.running():
+            if self.winner and attempt.rank > self.winner.rank:
+                attempt.now()
         self.changed.notify_all()
 
     def _stop_all(self) -> None:
-        for lane in self._entrants:
-            lane.now()
+        for attempt in self._attempts:
+            attempt.now()
 
     def _end(self) -> None:
         with self.changed:
