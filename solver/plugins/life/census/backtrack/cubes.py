@@ -13,12 +13,12 @@ from solver.plugins.life.census.cubes import CubeGroup, CubeResult, Cubes
 from solver.plugins.life.census.jobs import check_census_size
 from solver.plugins.life.census.search import Search, cell_count, tower_counts
 
-# A cube fixes so many choices. Subtrees are very uneven, so there are more cubes than SAT has.
+# A cube fixes so many decisions. Subtrees are very uneven, so it makes more cubes than SAT does.
 _CUBE_DEPTH, _CUBE_DEPTH_PER_COUNT = 12, 5
 
 
 class BacktrackEngine:
-    """The bits of a cube's number are the first choices of the search.
+    """The bits of a cube's number are the first decisions of the search.
 
     So a checkpoint relies on the order of the cells, on the leading edge and on what is propagated.
     A change to any of them needs a new `Partition`.

@@ -1,7 +1,16 @@
-"""The compiled loop: a depth-first search over cells that propagates what each choice forces.
+"""The compiled loop: DPLL over the cells of every generation, with no clause learning.
 
-This is Dean Hickerson's method. Each constraint keeps a number that sums up what is known of its
-variables. Setting a variable adds to those numbers, and going back subtracts the same again.
+This is Dean Hickerson's method. As in a SAT solver, it makes a decision, propagates what that
+forces along a trail, and on a conflict undoes the latest decision that still has a value to try.
+There are three kinds of constraint:
+
+- A *block* ties nine cells, by the rule, to their centre in the next generation. Its state is a
+  number in base 3 with a digit for each of the ten, and a table says what each state forces.
+- A *bound* is a cardinality constraint: at most so many of its literals are true. It keeps a count.
+- A *gate* is a function of literals. It forces nothing, and is evaluated only on a full assignment.
+
+Propagating a literal adds to the states and counts that it is in, and undoing it subtracts the
+same. Symmetry is broken by keeping only assignments that are no greater than any of their images.
 """
 
 from typing import Any, NamedTuple
@@ -11,20 +20,26 @@ from solver.core.machine_code import inlined
 # A variable's values. A literal is `2 * variable` for "is empty", and one more for "has a tower".
 UNKNOWN, EMPTY, TOWER = 0, 1, 2
 
-STEP_VARIABLES = 10
-"""A step of the rule relates a block of nine cells to its centre in the next generation."""
+BLOCK_VARIABLES = 10
 
-# An entry in the table of the rule is one of these, or `FORCES + 2 * place + has_tower`.
-NOTHING, CONTRADICTION, FORCES = 0, 1, 2
+# An entry in the rule's table is NOTHING, CONFLICT, or `FORCES + 2 * place + has_tower`, where
+# `place` is that of the forced variable among the block's ten.
+NOTHING, CONFLICT, FORCES = 0, 1, 2
 
 DIFFER = -1
 """As a gate's threshold, this asks for an odd number of true inputs."""
 
-# The places in `sizes`, which describes a problem.
-VARIABLES, STEPS, LIMITS, GATES, CHECKS, MIRRORS, CELLS = range(7)
+# The indices into `sizes`, which says how many of each thing a problem has.
+VARIABLES, BLOCKS, BOUNDS, GATES, CHECKS, SYMMETRIES, CELLS = range(7)
 
-# The places in `status`, which the caller and the loop both write.
-FLOOR, DEPTH, BUDGET, ROOM, FOUND, SPENT, FINISHED = range(7)
+# The indices into `status`, through which the caller and the loop speak.
+ROOT_DEPTH = 0  # in: how many decisions at the start of the path are never undone
+DEPTH = 1  # in and out: the length of the path
+BUDGET = 2  # in: about how many literals may be propagated
+CAPACITY = 3  # in: how many boards `found` can hold
+FOUND = 4  # out: how many it now holds
+SPENT = 5  # out: how much of the budget was used
+FINISHED = 6  # out: 1 if the whole subtree has been searched
 
 
 class Tables(NamedTuple):
@@ -35,29 +50,29 @@ class Tables(NamedTuple):
 
     sizes: Any
     rule: Any
-    """For each state of a step, what follows. The state has a digit in base 3 for each variable."""
-    step_variables: Any
-    """For each step, its ten variables."""
-    steps_from: Any
-    steps: Any
-    """For each variable, the steps that it is in."""
-    digits: Any
-    """Beside each of `steps`, the power of 3 that is the variable's digit there."""
+    """For each of a block's 3¹⁰ states, what follows from it."""
+    block_variables: Any
+    """For each block, its ten variables."""
+    blocks_from: Any
+    blocks: Any
+    """For each variable, the blocks that it is in."""
+    weights: Any
+    """Beside each of `blocks`, what the variable's value is multiplied by in that block's state."""
     allowed: Any
-    """For each limit, how many of its literals may be true."""
-    limited_from: Any
-    limited: Any
-    """For each limit, its literals."""
-    limits_from: Any
-    limits: Any
-    """For each literal, the limits that count it."""
+    """For each bound, how many of its literals may be true."""
+    counted_from: Any
+    counted: Any
+    """For each bound, the literals that it counts."""
+    bounds_from: Any
+    bounds: Any
+    """For each literal, the bounds that count it."""
     thresholds: Any
     """For each gate, how many true inputs make it true. Gates are numbered after the variables."""
     inputs_from: Any
     inputs: Any
-    """For each gate, its literals. The last gates are the checks, which must all be true."""
-    mirrors: Any
-    """For each symmetry that is broken, and each variable, the variable at its image."""
+    """For each gate, its literals. The last gates are the *checks*, which must all be true."""
+    images: Any
+    """For each symmetry that is broken, and each variable, the variable that it maps to."""
     start: Any
     """For each cell of generation 0, its variable."""
 
@@ -66,17 +81,20 @@ class Memory(NamedTuple):
     """What one call works in. The caller hands it over filled with zeros."""
 
     values: Any
-    """For each variable and gate."""
+    """For each variable and gate, UNKNOWN, EMPTY or TOWER. A gate that is true has TOWER."""
     states: Any
-    """For each step."""
+    """For each block, its variables' values as a number in base 3."""
     counts: Any
-    """For each limit, how many of its literals are true."""
+    """For each bound, how many of its literals are true."""
     trail: Any
-    """The literals that are true, in the order in which they were set."""
-    marks: Any
-    """For each choice, where it is on the trail."""
-    alerts: Any
-    """The steps that have something to say about the literal in hand."""
+    """The true literals, in the order in which they were set.
+
+    There are `top` of them. The states and counts take in only the first `propagated`.
+    """
+    decided_at: Any
+    """For each decision, its index on the trail."""
+    triggered: Any
+    """The blocks that force something, or are in conflict, after the literal in hand."""
 
 
 TABLE_TYPES = Tables(*["int32"] * len(Tables._fields))._replace(rule="uint8")
@@ -85,65 +103,70 @@ SIGNATURE = tuple(f"{kind}*" for kind in (*TABLE_TYPES, *MEMORY_TYPES, "int64", 
 
 
 def explore(
-    sizes: Any, rule: Any, step_variables: Any, steps_from: Any, steps: Any, digits: Any,
-    allowed: Any, limited_from: Any, limited: Any, limits_from: Any, limits: Any,
-    thresholds: Any, inputs_from: Any, inputs: Any, mirrors: Any, start: Any,
-    values: Any, states: Any, counts: Any, trail: Any, marks: Any, alerts: Any,
+    sizes: Any, rule: Any, block_variables: Any, blocks_from: Any, blocks: Any, weights: Any,
+    allowed: Any, counted_from: Any, counted: Any, bounds_from: Any, bounds: Any,
+    thresholds: Any, inputs_from: Any, inputs: Any, images: Any, start: Any,
+    values: Any, states: Any, counts: Any, trail: Any, decided_at: Any, triggered: Any,
     status: Any, path: Any, found: Any,
 ) -> None:  # fmt: skip
-    """Search on from the node at the end of `path`, until the budget or the room is used up.
+    """Search on from the node at the end of `path`, until the budget or `found` is used up.
 
-    A choice sets the first unknown variable: to empty, and when that is exhausted, to a tower.
-    `path` holds a 0 or a 1 for each of `status[DEPTH]` choices, and the first `status[FLOOR]` are
-    never changed. On return they lead to the node to go on from, unless `status[FINISHED]`.
+    A decision sets the first unknown variable: to empty (0), and later to a tower (1). `path` has
+    that digit for each decision, and is all that is kept between calls, so a call begins by
+    replaying it. On return it leads to the node to go on from, unless `status[FINISHED]`.
     Each solution's generation 0 is packed into `found`, eight cells to a byte.
     """
     tables = Tables(
-        sizes, rule, step_variables, steps_from, steps, digits, allowed, limited_from, limited,
-        limits_from, limits, thresholds, inputs_from, inputs, mirrors, start,
+        sizes, rule, block_variables, blocks_from, blocks, weights, allowed, counted_from, counted,
+        bounds_from, bounds, thresholds, inputs_from, inputs, images, start,
     )  # fmt: skip
-    memory = Memory(values, states, counts, trail, marks, alerts)
-    variables, floor, given = sizes[VARIABLES], status[FLOOR], status[DEPTH]
-    depth = variable = done = spent = 0
-    top = _set_by_limits_of_zero(tables, memory)
-    asymmetric_at = variables + 1  # the depth from which no mirror image needs comparing
+    memory = Memory(values, states, counts, trail, decided_at, triggered)
+    variables, root_depth, to_replay = sizes[VARIABLES], status[ROOT_DEPTH], status[DEPTH]
+    depth = variable = propagated = spent = 0
+    top = _set_by_bounds_of_zero(tables, memory)
+    never = variables + 1
+    least_from = never  # the depth from which the assignment is less than all of its images
     while True:
-        before = done
-        sound, done, top = _propagate(tables, memory, done, top)
-        spent += done - before
-        if sound and depth < asymmetric_at:
-            comparison = _compare_with_mirrors(tables, values)
-            sound = comparison <= 0
+        before = propagated
+        consistent, propagated, top = _propagate(tables, memory, propagated, top)
+        spent += propagated - before
+        if consistent and depth < least_from:
+            comparison = _compare_with_images(tables, values)
+            consistent = comparison <= 0
             if comparison < 0:
-                asymmetric_at = depth
-        if sound:
+                least_from = depth
+
+        # Decide the next variable or, if there is none, report the solution.
+        if consistent:
             while variable < variables and values[variable] != UNKNOWN:
                 variable += 1
             if variable < variables:
-                if depth >= given:
+                if depth >= to_replay:
                     path[depth] = 0
-                marks[depth] = top
+                decided_at[depth] = top
                 top = _set(memory, 2 * variable + path[depth], top)
                 depth += 1
                 continue
-            spent += inputs_from[sizes[GATES]] // 8
-            if _is_first_to_reach(path, depth, given) and _passes_checks(tables, values):
+            spent += inputs_from[sizes[GATES]] // 8  # eight inputs take about as long as a literal
+            if _owns_solution(path, depth, to_replay) and _passes_checks(tables, values):
                 _record(tables, values, found, status[FOUND])
                 status[FOUND] += 1
-        while depth > floor and path[depth - 1] == 1:
+
+        # Backtrack to the latest decision for empty, and make that cell a tower.
+        while depth > root_depth and path[depth - 1] == 1:
             depth -= 1
-        if depth <= floor:
+        if depth <= root_depth:
             status[FINISHED] = 1
             break
-        path[depth - 1], given = 1, 0
-        if spent >= status[BUDGET] or status[FOUND] == status[ROOM]:
+        path[depth - 1], to_replay = 1, 0
+        if spent >= status[BUDGET] or status[FOUND] == status[CAPACITY]:
             break
-        mark = marks[depth - 1]
-        variable = trail[mark] >> 1
-        _undo(tables, memory, mark, done, top)
-        done, top = mark, _set(memory, 2 * variable + 1, mark)
-        if depth <= asymmetric_at:
-            asymmetric_at = variables + 1
+        kept = decided_at[depth - 1]
+        variable = trail[kept] >> 1
+        _undo(tables, memory, kept, propagated, top)
+        propagated, top = kept, _set(memory, 2 * variable + 1, kept)
+        if depth <= least_from:
+            least_from = never
     status[DEPTH], status[SPENT] = depth, spent
 
 
@@ -158,99 +181,108 @@ def _set(memory: Memory, literal: int, top: int) -> int:
 
 
 @inlined
-def _set_by_limits_of_zero(tables: Tables, memory: Memory) -> int:
-    """Set the cells that are known from the outset, such as pins."""
+def _set_by_bounds_of_zero(tables: Tables, memory: Memory) -> int:
+    """Set the cells that are known at the outset, such as pins. Return the trail's length."""
     top = 0
-    for limit in range(tables.sizes[LIMITS]):
-        if tables.allowed[limit] == 0:
-            top = _set_the_rest_false(tables, memory, limit, top)
+    for bound in range(tables.sizes[BOUNDS]):
+        if tables.allowed[bound] == 0:
+            top = _set_the_rest_false(tables, memory, bound, top)
     return top
 
 
 @inlined
-def _set_the_rest_false(tables: Tables, memory: Memory, limit: int, top: int) -> int:
-    for i in range(tables.limited_from[limit], tables.limited_from[limit + 1]):
-        top = _set(memory, tables.limited[i] ^ 1, top)
+def _set_the_rest_false(tables: Tables, memory: Memory, bound: int, top: int) -> int:
+    for i in range(tables.counted_from[bound], tables.counted_from[bound + 1]):
+        top = _set(memory, tables.counted[i] ^ 1, top)
     return top
 
 
 @inlined
-def _propagate(tables: Tables, memory: Memory, done: int, top: int) -> tuple[bool, int, int]:
-    """Tell the constraints of the literals from `done` to `top` on the trail, and of all that
-    those force. Return whether there was no contradiction, and the new `done` and `top`.
+def _propagate(tables: Tables, memory: Memory, propagated: int, top: int) -> tuple[bool, int, int]:
+    """Propagate the rest of the trail, and all that it forces, up to the first conflict.
+
+    Return whether there was no conflict, and the new `propagated` and `top`.
     """
-    sound = True
-    while sound and done < top:
-        literal = memory.trail[done]
-        done += 1
-        variable, value, alerted = literal >> 1, EMPTY + (literal & 1), 0
-        for i in range(tables.steps_from[variable], tables.steps_from[variable + 1]):
-            step = tables.steps[i]
-            state = memory.states[step] + value * tables.digits[i]
-            memory.states[step] = state
-            memory.alerts[alerted] = step
-            alerted += tables.rule[state] != NOTHING  # a branch here would often be mispredicted
-        for i in range(alerted):
-            step = memory.alerts[i]
-            entry = tables.rule[memory.states[step]]
-            if entry == CONTRADICTION:
-                sound = False
+    consistent = True
+    while consistent and propagated < top:
+        literal = memory.trail[propagated]
+        propagated += 1
+        variable, value, waiting = literal >> 1, EMPTY + (literal & 1), 0
+        for i in range(tables.blocks_from[variable], tables.blocks_from[variable + 1]):
+            block = tables.blocks[i]
+            state = memory.states[block] + value * tables.weights[i]
+            memory.states[block] = state
+            memory.triggered[waiting] = block
+            # The block is always written down, but kept only if it matters: an `if` is slower.
+            waiting += tables.rule[state] != NOTHING
+        for i in range(waiting):
+            block = memory.triggered[i]
+            entry = tables.rule[memory.states[block]]
+            if entry == CONFLICT:
+                consistent = False
                 break
-            # The table names one forced variable. Setting it brings this step up again.
-            forced = tables.step_variables[STEP_VARIABLES * step + (entry - FORCES >> 1)]
+            # The table names only one forced variable. Propagating that triggers the block again.
+            forced = tables.block_variables[BLOCK_VARIABLES * block + (entry - FORCES >> 1)]
             top = _set(memory, 2 * forced + (entry & 1), top)
-        for i in range(tables.limits_from[literal], tables.limits_from[literal + 1]):
-            limit = tables.limits[i]
-            memory.counts[limit] += 1
-            if memory.counts[limit] > tables.allowed[limit]:
-                sound = False
-            elif memory.counts[limit] == tables.allowed[limit]:
-                top = _set_the_rest_false(tables, memory, limit, top)
-    return sound, done, top
+        for i in range(tables.bounds_from[literal], tables.bounds_from[literal + 1]):
+            bound = tables.bounds[i]
+            memory.counts[bound] += 1
+            if memory.counts[bound] > tables.allowed[bound]:
+                consistent = False
+            elif memory.counts[bound] == tables.allowed[bound]:
+                top = _set_the_rest_false(tables, memory, bound, top)
+    return consistent, propagated, top
 
 
 @inlined
-def _undo(tables: Tables, memory: Memory, mark: int, done: int, top: int) -> None:
-    """Forget the trail from `mark` on. The constraints have only been told of it up to `done`."""
-    for place in range(mark, top):
+def _undo(tables: Tables, memory: Memory, kept: int, propagated: int, top: int) -> None:
+    """Cut the trail back to its first `kept` literals."""
+    for place in range(kept, top):
         memory.values[memory.trail[place] >> 1] = UNKNOWN
-    for place in range(mark, done):
+    for place in range(kept, propagated):
         literal = memory.trail[place]
         variable, value = literal >> 1, EMPTY + (literal & 1)
-        for i in range(tables.steps_from[variable], tables.steps_from[variable + 1]):
-            memory.states[tables.steps[i]] -= value * tables.digits[i]
-        for i in range(tables.limits_from[literal], tables.limits_from[literal + 1]):
-            memory.counts[tables.limits[i]] -= 1
+        for i in range(tables.blocks_from[variable], tables.blocks_from[variable + 1]):
+            memory.states[tables.blocks[i]] -= value * tables.weights[i]
+        for i in range(tables.bounds_from[literal], tables.bounds_from[literal + 1]):
+            memory.counts[tables.bounds[i]] -= 1
 
 
 @inlined
-def _compare_with_mirrors(tables: Tables, values: Any) -> int:
-    """Return 1 if a mirror image comes sooner in the search, −1 if none can, and 0 until known."""
-    variables, verdict = tables.sizes[VARIABLES], -1
-    for mirror in range(tables.sizes[MIRRORS]):
+def _compare_with_images(tables: Tables, values: Any) -> int:
+    """Compare the assignment with its images under the symmetries, in lexicographic order.
+
+    Return 1 if it is greater than some image, −1 if it never can be, and 0 if that is still open.
+    """
+    variables, comparison = tables.sizes[VARIABLES], -1
+    for symmetry in range(tables.sizes[SYMMETRIES]):
         for variable in range(variables):
-            own, image = values[variable], values[tables.mirrors[mirror * variables + variable]]
+            own, image = values[variable], values[tables.images[symmetry * variables + variable]]
             if own == UNKNOWN or image == UNKNOWN:
-                verdict = 0
+                comparison = 0
                 break
             if own > image:
                 return 1
             if own < image:
                 break
-    return verdict
+    return comparison
 
 
 @inlined
-def _is_first_to_reach(path: Any, depth: int, given: int) -> bool:
-    """Many paths can overshoot one solution. The one that goes on with zeros reports it."""
-    while depth < given and path[depth] == 0:
+def _owns_solution(path: Any, depth: int, to_replay: int) -> bool:
+    """Tell whether this call should report a solution that took `depth` decisions.
+
+    A cube's path has a fixed length, which may be more than a solution needs. Several cubes then
+    meet that solution, and only the one whose spare digits are all 0 reports it.
+    """
+    while depth < to_replay and path[depth] == 0:
         depth += 1
-    return depth >= given
+    return depth >= to_replay
 
 
 @inlined
 def _passes_checks(tables: Tables, values: Any) -> bool:
-    """Evaluate the gates, once every variable is known."""
+    """Evaluate the gates on a full assignment, and tell whether every check is true."""
     variables, gates = tables.sizes[VARIABLES], tables.sizes[GATES]
     for gate in range(gates):
         true = 0

@@ -1,7 +1,7 @@
 """The order in which the backtracker decides cells, which matters more than anything else in it.
 
-It goes line by line, with all the generations of a line together, so that a bad choice meets its
-contradiction within a line or two. The work then grows with the number of cells in a line.
+It goes line by line, with all the generations of a line together, so that a bad decision meets its
+conflict within a line or two. The work then grows with the number of cells in a line.
 Where the period is long or the towers are few, it is quicker to decide all of generation 0 first.
 """
 
@@ -39,7 +39,7 @@ def best_order(statement: Statement) -> Order:
     """
     search, merged = statement.search, np.array(statement.merged)
     variables = merged[np.array(statement.boards).ravel()]
-    single = (limit.literals[0] for limit in statement.limits if len(limit.literals) == 1)
+    single = (bound.literals[0] for bound in statement.bounds if len(bound.literals) == 1)
     undecided = ~np.isin(variables, merged[[abs(literal) for literal in single]])
     noses = headings(search)
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from solver.plugins.life.board import BLOCK, Size, blocks
 from solver.plugins.life.census.backtrack import loop
-from solver.plugins.life.census.backtrack.loop import EMPTY, STEP_VARIABLES, TOWER, UNKNOWN, Tables
+from solver.plugins.life.census.backtrack.loop import BLOCK_VARIABLES, EMPTY, TOWER, UNKNOWN, Tables
 from solver.plugins.life.census.backtrack.orders import best_order
-from solver.plugins.life.census.backtrack.statement import OUTSIDE, Limit, Statement, at_least
+from solver.plugins.life.census.backtrack.statement import OUTSIDE, Bound, Statement, at_least
 from solver.plugins.life.census.leading_edge import leading_edge
 from solver.plugins.life.rule import Rule, transition_table
 from solver.plugins.life.symmetry import symmetries
@@ -26,49 +26,49 @@ def tables_of(statement: Statement, table: Size) -> Tables:
     edge = leading_edge(search, [order.front])
     cells = np.concatenate([[OUTSIDE], boards.ravel()[order.cells]])
     variable_of, first_cells = _numbered(statement, cells)
-    steps = _steps(statement, variable_of)
+    variable_count, block_variables = len(first_cells), _blocks(statement, variable_of)
+    blocks_from, blocks_of_variables, weights = _blocks_by_variable(block_variables, variable_count)
+
     touching = [[statement.boards[g][cell] for g, cell in each] for each in edge.clauses]
-    limits = _limits([*statement.limits, *(at_least(1, each) for each in touching)], variable_of)
+    bounds = _bounds([*statement.bounds, *(at_least(1, each) for each in touching)], variable_of)
+    counted = np.array([*chain.from_iterable(bound.literals for bound in bounds)])
+    counted_by = np.repeat(range(len(bounds)), [len(bound.literals) for bound in bounds])
+
     gates = [*statement.gates, *statement.checks]
-    images = (
+    inputs = np.array([*chain.from_iterable(gate.literals for gate in gates)], np.int64)
+
+    # A symmetry permutes the variables. One that leaves each in its place has nothing to break.
+    permutations = (
         variable_of[np.concatenate([[0, OUTSIDE], boards[:, symmetry].ravel()])[first_cells]]
         for symmetry in edge.symmetries
     )
-    mirrors = sorted({tuple(image.tolist()) for image in images} - {tuple(range(len(first_cells)))})
+    images = sorted({tuple(each.tolist()) for each in permutations} - {(*range(variable_count),)})
 
-    # A variable can be in one step twice, as beside a mirror. Its digits are then added.
-    pairs, places = np.unique(
-        steps * len(steps) + np.arange(len(steps))[:, None], return_inverse=True
-    )
-    digits = np.bincount(places.ravel(), np.tile(3 ** np.arange(STEP_VARIABLES), len(steps)))
-    limited = np.array([*chain.from_iterable(limit.literals for limit in limits)])
-    owners = np.repeat(range(len(limits)), [len(limit.literals) for limit in limits])
-    inputs = np.array([*chain.from_iterable(gate.literals for gate in gates)], np.int64)
     sizes = {
-        loop.VARIABLES: len(first_cells),
-        loop.STEPS: len(steps),
-        loop.LIMITS: len(limits),
+        loop.VARIABLES: variable_count,
+        loop.BLOCKS: len(block_variables),
+        loop.BOUNDS: len(bounds),
         loop.GATES: len(gates),
         loop.CHECKS: len(statement.checks),
-        loop.MIRRORS: len(mirrors),
+        loop.SYMMETRIES: len(images),
         loop.CELLS: table[0] * table[1],
     }
     tables = Tables(
         sizes=[sizes[place] for place in range(len(sizes))],
         rule=rule_table(search.rule),
-        step_variables=steps,
-        steps_from=_starts(np.bincount(pairs // len(steps), minlength=len(first_cells))),
-        steps=pairs % len(steps),
-        digits=digits,
-        allowed=[limit.allowed for limit in limits],
-        limited_from=_starts([len(limit.literals) for limit in limits]),
-        limited=limited,
-        limits_from=_starts(np.bincount(limited, minlength=2 * len(first_cells))),
-        limits=owners[np.argsort(limited, kind="stable")],
+        block_variables=block_variables,
+        blocks_from=blocks_from,
+        blocks=blocks_of_variables,
+        weights=weights,
+        allowed=[bound.allowed for bound in bounds],
+        counted_from=_starts([len(bound.literals) for bound in bounds]),
+        counted=counted,
+        bounds_from=_starts(np.bincount(counted, minlength=2 * variable_count)),
+        bounds=counted_by[np.argsort(counted, kind="stable")],
         thresholds=[gate.threshold for gate in gates],
         inputs_from=_starts([len(gate.literals) for gate in gates]),
         inputs=_literals(inputs, variable_of),
-        mirrors=mirrors,
+        images=images,
         start=variable_of[_centred(boards[0].reshape(search.size), table)],
     )
     return Tables(*map(np.ascontiguousarray, tables, loop.TABLE_TYPES))
@@ -76,16 +76,16 @@ def tables_of(statement: Statement, table: Size) -> Tables:
 
 @lru_cache(maxsize=8)
 def rule_table(rule: Rule) -> NDArray[np.uint8]:
-    """Say what each of a step's 3¹⁰ states forces, if anything, or that it is a contradiction.
+    """Say what each of a block's 3¹⁰ states forces, if anything, or that it is a conflict.
 
     Digit i of a state is the value of the block's cell i, and digit 9 is the next generation's.
     """
     lives = np.array(transition_table(rule)).reshape([2] * len(BLOCK))
     possible = np.stack([~lives, lives])  # an axis for each variable, the highest digit first
-    for axis in range(STEP_VARIABLES):
+    for axis in range(BLOCK_VARIABLES):  # UNKNOWN goes in front, and is possible if either value is
         possible = np.concatenate([possible.any(axis, keepdims=True), possible], axis)
-    table = np.where(possible, loop.NOTHING, loop.CONTRADICTION).astype(np.uint8)
-    for place in range(STEP_VARIABLES):
+    table = np.where(possible, loop.NOTHING, loop.CONFLICT).astype(np.uint8)
+    for place in range(BLOCK_VARIABLES):
         can_be, entries = (each.reshape(-1, 3, 3**place) for each in (possible, table))
         for has_tower, ruled_out in enumerate((TOWER, EMPTY)):
             forced = can_be[:, UNKNOWN] & ~can_be[:, ruled_out]
@@ -106,19 +106,19 @@ def _numbered(statement: Statement, cells: Integers) -> tuple[Integers, Integers
     return np.concatenate([variable_of[merged], gates]), first_cells
 
 
-def _steps(statement: Statement, variable_of: Integers) -> Integers:
-    """Return a row of ten variables for each distinct step of the rule."""
+def _blocks(statement: Statement, variable_of: Integers) -> Integers:
+    """Return the variables of each distinct block, with shape (blocks, 10)."""
     search = statement.search
     boards = variable_of[np.array(statement.boards)]
     padded = np.pad(boards, ((0, 0), (0, 1)), constant_values=variable_of[OUTSIDE])
     around = blocks(search.size, torus=search.edges == "torus")
     places = np.array([[-1 if cell is None else cell for cell in block] for block in around])
-    steps = np.dstack([padded[:-1, places], boards[1:]]).reshape(-1, STEP_VARIABLES)
-    # A symmetric search has the same step several times, turned about. Rules are isotropic, so
+    stated = np.dstack([padded[:-1, places], boards[1:]]).reshape(-1, BLOCK_VARIABLES)
+    # A symmetric search has the same block several times, turned about. Rules are isotropic, so
     # each is put into its least orientation, where the copies coincide.
-    least, rows = steps.copy(), np.arange(len(steps))
+    least, rows = stated.copy(), np.arange(len(stated))
     for symmetry in symmetries((3, 3))[1:]:
-        turned = steps[:, [*symmetry, len(BLOCK)]]
+        turned = stated[:, [*symmetry, len(BLOCK)]]
         first = (turned != least).argmax(axis=1)
         sooner = turned[rows, first] < least[rows, first]
         least[sooner] = turned[sooner]
@@ -127,25 +127,40 @@ def _steps(statement: Statement, variable_of: Integers) -> Integers:
     return distinct
 
 
-def _limits(limits: Sequence[Limit], variable_of: Integers) -> list[Limit]:
-    """Return the distinct limits that can be broken, in the loop's literals."""
+def _blocks_by_variable(block_variables: Integers, variable_count: int) -> tuple[Any, Any, Any]:
+    """Invert the table of each block's variables. Return `blocks_from`, `blocks` and `weights`.
+
+    A variable can be in one block twice, as beside a mirror. Its two powers of 3 are then added.
+    """
+    count = len(block_variables)
+    keys = block_variables * count + np.arange(count)[:, None]  # they sort by variable, then block
+    pairs, pair_of = np.unique(keys, return_inverse=True)
+    weights = np.bincount(pair_of.ravel(), np.tile(3 ** np.arange(BLOCK_VARIABLES), count))
+    variables, their_blocks = np.divmod(pairs, count)
+    return _starts(np.bincount(variables, minlength=variable_count)), their_blocks, weights
+
+
+def _bounds(bounds: Sequence[Bound], variable_of: Integers) -> list[Bound]:
+    """Return the distinct bounds that can be broken, in the loop's literals."""
     variables, distinct = variable_of.tolist(), set()
-    for allowed, given in limits:
+    for allowed, given in bounds:
         literals = sorted(2 * variables[abs(each)] + (each > 0) for each in given)
         if allowed == len(literals) - 1:  # it is a clause, in which a repeated literal adds nothing
             literals = sorted(set(literals))
             allowed = len(literals) - 1
         if allowed < len(literals):
-            distinct.add(Limit(allowed, tuple(literals)))
+            distinct.add(Bound(allowed, tuple(literals)))
     return sorted(distinct)
 
 
 def _centred(cells: Integers, table: Size) -> Integers:
+    """Pad a grid of cells' numbers to the table's size, with OUTSIDE all round."""
     spare = np.subtract(table, cells.shape)
     return np.pad(cells, [(each // 2, each - each // 2) for each in spare], constant_values=OUTSIDE)
 
 
 def _literals(given: Integers, variable_of: Integers) -> Integers:
+    """Turn a statement's signed numbers into the loop's literals."""
     literals: Integers = 2 * variable_of[abs(given)] + (given > 0)
     return literals
 

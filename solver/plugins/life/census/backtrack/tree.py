@@ -22,44 +22,55 @@ from solver.plugins.life.census.backtrack.tables import tables_of
 from solver.plugins.life.census.effort import horizon
 from solver.plugins.life.census.search import Search, cell_count
 
-_STEPS_IN_A_CALL = 300_000  # variables set: about 10 ms, beside which Python's share is small
+_LITERALS_IN_A_CALL = 300_000  # propagated in about 10 ms, beside which Python's share is small
 _BOARDS_IN_A_CALL = 4096
 _MOST_BRANCHES = 1024
-_EFFORT_PER_STEP = 3e-8
+
+# A unit of effort takes about a second.
+_EFFORT_PER_LITERAL = 3e-8
 _EFFORT_PER_CALL = 2e-4
 _EFFORT_TO_STATE_A_CELL = 1e-5  # in one generation
 
 
 class Branch(NamedTuple):
-    """The rest of a subtree. `path` has a byte for each choice that leads to its next node."""
+    """What a depth-first search has left of one subtree.
+
+    That is the subtree at the end of `path`, and for each 0 in the path below the root, the
+    subtree that has a 1 there instead.
+    """
 
     path: bytes = b""
-    floor: int = 0
-    """How many of those choices lead to the subtree's root, and so are never taken back."""
+    """A 0 (empty) or a 1 (a tower) for each decision on the way to the next node to visit."""
+    root_depth: int = 0
+    """How many of those decisions lead to the subtree's root, and so are never undone."""
 
     @property
     def split_depth(self) -> int:
-        """The first choice whose other value is still to be tried, or −1 if there is none."""
-        return self.path.find(0, self.floor)
+        """The first decision whose other value is still to be tried, or −1 if there is none."""
+        return self.path.find(0, self.root_depth)
 
     @property
     def share(self) -> float:
-        """The part of the whole tree that is left here, if each choice were to halve it."""
-        untried = (depth for depth in range(self.floor, len(self.path)) if not self.path[depth])
+        """The part of the whole tree that is left here, if each decision were to halve it."""
+        untried = (n for n in range(self.root_depth, len(self.path)) if not self.path[n])
         return 0.5 ** len(self.path) + sum(0.5 ** (depth + 1) for depth in untried)
 
 
-class Stretch(NamedTuple):
+class Explored(NamedTuple):
     """What one call to the compiled loop did."""
 
     bits: Bits
+    """The boards that it found."""
     rest: Branch | None
+    """What is left of the branch, or None if it is finished."""
     effort: float
 
 
 class Tree:
-    """The tree of one search. It gives one board or more of each class, at its leading edge.
+    """The tree of one search.
 
+    Of boards that are rotations or reflections of each other, it may give only one. And of those
+    that differ only in their place, it gives the one at the edge; `leading_edge` has the rest.
     With a larger `table`, each board is given as it would stand in the middle of that.
     """
 
@@ -77,8 +88,8 @@ class Tree:
 
     @property
     def class_size(self) -> int:
-        """The most boards that one of this tree's stands for, as its mirror images."""
-        return 1 + int(self._tables.sizes[loop.MIRRORS])
+        """The most boards that one of this tree's stands for, by rotation and reflection."""
+        return 1 + int(self._tables.sizes[loop.SYMMETRIES])
 
     @property
     def share_done(self) -> float:
@@ -91,44 +102,46 @@ class Tree:
         self._split(min(1 + self._rounds, _MOST_BRANCHES))
         branches = self._branches
         numbers, workers = range(len(branches)), min(workers, len(branches))
+        # Each branch's result, by its number. Those that time did not allow stay as they were.
         done = dict(on_threads(lambda n: self.advance(branches[n]), numbers, workers, stop))
         rests = (done[n].rest if n in done else branches[n] for n in numbers)
         self._branches = [rest for rest in rests if rest is not None]
-        stretches = [done[number] for number in sorted(done)]
-        effort = sum(stretch.effort for stretch in stretches)
+        explored = [done[number] for number in sorted(done)]
+        effort = sum(each.effort for each in explored)
         self.effort += effort
         stop.spend(effort)
         nothing = arrays.as_bits([], int(self._tables.sizes[loop.CELLS]))
-        return np.concatenate([nothing, *(stretch.bits for stretch in stretches)])
+        return np.concatenate([nothing, *(each.bits for each in explored)])
 
-    def advance(self, branch: Branch) -> Stretch:
+    def advance(self, branch: Branch) -> Explored:
         """Explore a branch for one call's worth of effort. Any thread may do so at any time."""
         sizes = self._tables.sizes.tolist()
-        length = 1 + sum(sizes[n] for n in (loop.VARIABLES, loop.STEPS, loop.LIMITS, loop.GATES))
+        # One length that is enough for each of the arrays.
+        length = 1 + sum(sizes[n] for n in (loop.VARIABLES, loop.BLOCKS, loop.BOUNDS, loop.GATES))
         memory = [np.zeros(length, kind) for kind in loop.MEMORY_TYPES]
         path = np.zeros(length + len(branch.path), np.uint8)
         path[: len(branch.path)] = np.frombuffer(branch.path, np.uint8)
         found = np.zeros((_BOARDS_IN_A_CALL, (sizes[loop.CELLS] + 7) // 8), np.uint8)
         status = np.zeros(loop.FINISHED + 1, np.int64)
-        status[loop.FLOOR], status[loop.DEPTH] = branch.floor, len(branch.path)
-        # Walking down the path again may set every variable, which must not use up the budget.
-        status[loop.BUDGET] = _STEPS_IN_A_CALL + sizes[loop.VARIABLES]
-        status[loop.ROOM] = len(found)
+        status[loop.ROOT_DEPTH], status[loop.DEPTH] = branch.root_depth, len(branch.path)
+        # Replaying the path may set every variable, which must not use up the budget.
+        status[loop.BUDGET] = _LITERALS_IN_A_CALL + sizes[loop.VARIABLES]
+        status[loop.CAPACITY] = len(found)
         machine_code.load(loop.explore, loop.SIGNATURE)(*self._tables, *memory, status, path, found)
-        rest = Branch(path[: status[loop.DEPTH]].tobytes(), branch.floor)
-        return Stretch(
+        rest = Branch(path[: status[loop.DEPTH]].tobytes(), branch.root_depth)
+        return Explored(
             arrays.from_octets(found[: status[loop.FOUND]], sizes[loop.CELLS]),
             None if status[loop.FINISHED] else rest,
-            _EFFORT_PER_CALL + _EFFORT_PER_STEP * int(status[loop.SPENT]),
+            _EFFORT_PER_CALL + _EFFORT_PER_LITERAL * int(status[loop.SPENT]),
         )
 
     def _split(self, wanted: int) -> None:
-        """Make the untried choices that are nearest the root into branches of their own."""
+        """Split off the untried subtrees nearest the root, until there are so many branches."""
         branches = self._branches
         while len(branches) < wanted:
-            choices = [(each.split_depth, n) for n, each in enumerate(branches)]
-            if not (choices := [choice for choice in choices if choice[0] >= 0]):
+            depths = [(each.split_depth, n) for n, each in enumerate(branches)]
+            if not (splittable := [(depth, n) for depth, n in depths if depth >= 0]):
                 return
-            depth, n = min(choices)
+            depth, n = min(splittable)
             path = branches[n].path
             branches[n : n + 1] = Branch(path, depth + 1), Branch(path[:depth] + b"\1", depth + 1)

@@ -23,7 +23,7 @@ CASES = list(product(EDGES, DIRECTIONS))
 @pytest.fixture
 def finely_cut(monkeypatch):
     """Makes a small search take the paths of a large one: many rounds, ranges and cubes."""
-    monkeypatch.setattr(tree, "_STEPS_IN_A_CALL", 300)
+    monkeypatch.setattr(tree, "_LITERALS_IN_A_CALL", 300)
     monkeypatch.setattr(tree, "_BOARDS_IN_A_CALL", 7)
     monkeypatch.setattr(engine, "_FIRST_TRY", 0)
     monkeypatch.setattr(cubes, "_CUBE_DEPTH", 4)
