@@ -115,8 +115,8 @@ class BeamSearch:
         """If the leading routes are stuck, return those that make a detour and then carry on."""
         target = self._problem.arrangements[generation]
         lead = max(((route.score, route.correct) for route in pool), default=None)
-        leaders = [route for route in pool if (route.score, route.correct) == lead]
-        finished = [route.state for route in leaders if route.state.occupied == target]
+        best_scoring = [route for route in pool if (route.score, route.correct) == lead]
+        finished = [route.state for route in best_scoring if route.state.occupied == target]
         if finished and self._can_go_on(finished, generation):
             return []
         # Any that did finish are boxed in, so make room for other ways to the same arrangement.
@@ -124,7 +124,7 @@ class BeamSearch:
             del tally[key]
 
         # The unfinished routes are ranked by what they would promise if they signalled now.
-        unfinished = [route for route in leaders if route.state.occupied != target]
+        unfinished = [route for route in best_scoring if route.state.occupied != target]
         signalled = [self._signal(route, generation) for route in unfinished]
         ranked = self._most_promising(signalled, generation, per_arrangement=1)[:_ROUTES_TO_DETOUR]
         stuck = [route.parent for route in ranked if route.parent]

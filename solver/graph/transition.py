@@ -1,13 +1,23 @@
 """The weighted graph of all the ways to build one generation from the one before.
 
-A node is a `State`, and an edge is a trip, weighted by its cost. Every path lifts and sets down
-each moving tower once, so the graph falls into *stages*: the states after no trip, after one, and
-so on. The trips from one stage to the next are a *layer*. Both are kept as arrays, since seven
-moves make about a million trips. The poses of the first stage are the *entries*, and those of the
-last the *exits*.
+A node is a `State`: the occupied cells, and the robot's pose. An edge is a *trip*, weighted by its
+cost: a drive that ends by lifting a tower or by setting one down. Every path moves the same number
+of towers, so the graph falls into *stages*: the states after no trip, after one, and so on. The
+trips from one stage to the next are a *layer*. To move the towers on cells a and b to x and y:
 
-Which towers stand turned is no part of a state. It decides which trips are allowed, but not what
-they cost, so those who search the graph keep track of it beside the state.
+    stage            0         1              2                 3            4
+    arrangements     ab        a, b           ax, ay, bx, by    x, y         xy
+    reached by                 lifting        setting down      lifting      setting down
+
+Each of those arrangements is several states, one for each pose. The poses of the first stage are
+the *entries*, and those of the last the *exits*. Stages and layers are kept as arrays, since seven
+moves make about a million trips.
+
+A tower that is set down from a diagonal stands *turned*, and can only be lifted from a diagonal.
+That decides which trips are allowed, but not what they cost. So it is no part of a state, and a
+search carries it beside the state as a *turn pattern*. This has a bit for each moving tower that is
+on the table, lowest cell first, which is set if the tower is turned. Lifting a tower takes its bit
+out of the pattern, and setting one down puts a bit in.
 """
 
 from collections.abc import Sequence
@@ -61,14 +71,15 @@ class Layer:
     costs: IntArray
     turned: NDArray[np.int8]
     """1 where the tower that is lifted or set down is a turned one."""
-    bits: NDArray[np.int8]
-    """Which bit stands for that tower in a turn pattern; see `Transition.costs_from_entries`."""
+    pattern_bits: NDArray[np.int8]
+    """Which bit stands for that tower in the turn pattern, while it is on the table."""
 
 
 class _Trips(NamedTuple):
-    """Possible trips within one stage's arrangements. Each array has shape (trips,)."""
+    """The trips that leave one stage, before their ends are numbered. Each has shape (trips,)."""
 
     arrangement_of: IntArray
+    """The index, in that stage, of the arrangement that the robot drives through."""
     from_poses: IntArray
     to_poses: IntArray
     costs: IntArray
@@ -96,15 +107,7 @@ class Transition:
         self.stages = [Stage([before], np.zeros_like(self.entries), self.entries)]
         self.layers: list[Layer] = []
         if self.to_empty:
-            easiest_first = robot.hardest_first(self.to_empty)[::-1]
-            by_stage = arrangements_by_stage(
-                before, easiest_first, robot.hardest_first(self.to_fill)
-            )
-            empty = self._price_trips(by_stage[:-1:2], loaded=False)  # none leaves the last
-            loaded = self._price_trips(by_stage[1::2], loaded=True)
-            for move in range(len(self.to_empty)):
-                self._add_stage(by_stage[2 * move + 1], empty[move])
-                self._add_stage(by_stage[2 * move + 2], loaded[move])
+            self._add_moves(before)
         self.exits = self.stages[-1].poses
         """The poses in which the robot may end."""
         self.trip_count = sum(len(layer.costs) for layer in self.layers)
@@ -112,29 +115,29 @@ class Transition:
     def costs_from_entries(self, from_exits: IntArray) -> IntArray:
         """Given what remains to pay from each exit, return the least to pay from each entry.
 
-        Both tables have shape (poses, patterns, cases). A *pattern* tells which of the moving
-        towers stand turned. It has a bit for each one that is on the table, lowest cell first: at
-        the entries for `to_empty`, and at the exits for `to_fill`. If no tower can be turned,
-        there is just one pattern. The cases are independent problems that are solved side by side.
+        This is dynamic programming, backwards over the layers. Both tables have shape (poses, turn
+        patterns, cases). At the entries a pattern's bits are for `to_empty`, and at the exits for
+        `to_fill`. If no tower can be turned, there is just one pattern. The *cases* are separate
+        problems on this one graph, which differ only in `from_exits` and are solved side by side.
         """
         relax = machine_code.load(_relax_layer, _RELAX_SIGNATURE)
-        later, ways = from_exits, 2 if self.may_turn else 1
+        later, per_tower = from_exits, 2 if self.may_turn else 1
         for stage, layer in zip(self.stages[-2::-1], self.layers[::-1], strict=True):
             _, later_patterns, cases = later.shape
-            patterns = later_patterns * ways if layer.lifts else later_patterns // ways
+            # Before a lift there is one more tower on the table, and before a release one fewer.
+            patterns = later_patterns * per_tower if layer.lifts else later_patterns // per_tower
             least = np.full((len(stage), patterns, cases), INFINITE_COST)
-            relax(
-                *(layer.origins, layer.goals, layer.turned, layer.bits, layer.costs, later, least),
-                *(len(layer.costs), layer.lifts, patterns, later_patterns, cases),
-            )
+            trips = layer.origins, layer.goals, layer.turned, layer.pattern_bits, layer.costs
+            sizes = len(layer.costs), layer.lifts, patterns, later_patterns, cases
+            relax(*trips, later, least, *sizes)
             later = least
         return later
 
     def lower_bounds(self, from_exits: IntArray, usable: BoolArray) -> list[IntArray]:
-        """Bound what remains to pay from every state, as an array for each stage.
+        """Return, for each stage, a lower bound on what remains to pay from each of its states.
 
-        `from_exits` has shape (exits,). Trips end only at the poses that are `usable`, which has
-        shape (poses,). Apart from that, it is ignored how the towers are turned.
+        This is A*'s heuristic: the exact cost if turn patterns did not matter. `from_exits` has
+        shape (exits,). Trips may end only at the poses that are `usable`, of shape (poses,).
         """
         bounds = [from_exits]
         for index, layer in reversed(list(enumerate(self.layers))):
@@ -177,27 +180,46 @@ class Transition:
     def _grasp_poses(self, cells: Sequence[int]) -> IntArray:
         return np.array([pose for cell in cells for pose in self.robot.grasp_poses[cell]], np.int64)
 
-    def _price_trips(self, by_stage: list[list[int]], *, loaded: bool) -> list[_Trips]:
-        """Price the trips of all the loaded stages, or all the empty ones, in a single batch.
+    def _add_moves(self, before: int) -> None:
+        """Add every stage after the first. A move is an empty trip, and then a loaded one."""
+        easiest_first = self.robot.hardest_first(self.to_empty)[::-1]
+        hardest_first = self.robot.hardest_first(self.to_fill)
+        by_stage = arrangements_by_stage(before, easiest_first, hardest_first)
+        empty = self._price_trips(by_stage[:-1:2], loaded=False)  # no trip leaves the last stage
+        loaded = self._price_trips(by_stage[1::2], loaded=True)
+        for move in range(len(self.to_empty)):
+            self._add_stage(by_stage[2 * move + 1], empty[move])
+            self._add_stage(by_stage[2 * move + 2], loaded[move])
 
-        Every trip has one end at a cell to empty. All are searched from that end, even those that
-        are driven towards it, so that as many arrangements as possible share each search.
+    def _far_ends(self, occupied: BoolArray, *, loaded: bool) -> tuple[IntArray, BoolArray]:
+        """Return the poses at the other end of the trips from or to a cell that is to be emptied.
+
+        Also return which of them apply in each arrangement, with shape (arrangements, poses).
+        """
+        poses = self._grasp_poses(self.to_fill)
+        if loaded:  # the trip ends at a cell that is still to be filled
+            return poses, ~occupied[:, self.cell_of[poses]]
+        # The trip begins at a cell that has been filled or, in the first arrangement, at an entry.
+        poses = np.union1d(poses, self.entries)
+        cells = self.cell_of[poses]
+        wanted = occupied[:, cells] & np.isin(cells, self.to_fill)
+        wanted[0] = np.isin(poses, self.entries)
+        return poses, wanted
+
+    def _price_trips(self, by_stage: list[list[int]], *, loaded: bool) -> list[_Trips]:
+        """Price the trips that leave these stages, which are all loaded or all empty, in one batch.
+
+        Every trip has one end at a cell that is to be emptied: an empty trip goes there, and a
+        loaded one leaves it. A trip costs the same either way, so that end is always the *source*
+        of the robot's search. Then as many arrangements as possible share each search.
         """
         occupied = occupancy([each for stage in by_stage for each in stage], self._cell_count)
         sources = self._grasp_poses(self.to_empty)
-        # `is_source` has shape (arrangements, sources), and `wanted` (arrangements, far ends).
-        if loaded:  # from a cell that is already empty, to one that is still to be filled
-            is_source = ~occupied[:, self.cell_of[sources]]
-            far_ends = self._grasp_poses(self.to_fill)
-            wanted = ~occupied[:, self.cell_of[far_ends]]
-        else:  # to a tower that is still to be lifted, from a filled cell or, at first, an entry
-            is_source = occupied[:, self.cell_of[sources]]
-            far_ends = np.union1d(self._grasp_poses(self.to_fill), self.entries)
-            far_cells = self.cell_of[far_ends]
-            wanted = occupied[:, far_cells] & np.isin(far_cells, self.to_fill)
-            wanted[0] = np.isin(far_ends, self.entries)
+        has_tower = occupied[:, self.cell_of[sources]]  # shape (arrangements, sources)
+        is_source = ~has_tower if loaded else has_tower
+        far_ends, wanted = self._far_ends(occupied, loaded=loaded)
 
-        # The batch has a row for each source and arrangement, grouped by source.
+        # `costs` has a row for each source and arrangement, and a column for each far end.
         source_of, arrangement_of = np.nonzero(is_source.T)
         row_poses = sources[source_of]
         costs = self.robot.trip_costs(
@@ -210,8 +232,8 @@ class Transition:
             in_stage = (first <= arrangement_of) & (arrangement_of < first + len(stage))
             found, columns = np.nonzero(costs[in_stage] < INFINITE_COST)
             rows = np.flatnonzero(in_stage)[found]
-            near, far = row_poses[rows], far_ends[columns]
-            ends = (near, far) if loaded else (far, near)
+            source, far_end = row_poses[rows], far_ends[columns]
+            ends = (source, far_end) if loaded else (far_end, source)
             trips.append(_Trips(arrangement_of[rows] - first, *ends, costs[rows, columns]))
             first += len(stage)
         return trips
@@ -219,6 +241,7 @@ class Transition:
     def _add_stage(self, arrangements: list[int], trips: _Trips) -> None:
         """Add the layer of trips that leave the last stage, and the stage that they reach."""
         stage, lifts = self.stages[-1], len(self.layers) % 2 == 0
+        # For each trip: the cell that it empties or fills, its origin, and the arrangement after.
         cells = self.cell_of[trips.to_poses]
         origins = self._state_numbers(stage, trips.arrangement_of, trips.from_poses)
         next_arrangement = self._successors(stage, arrangements)[trips.arrangement_of, cells]
@@ -235,7 +258,8 @@ class Transition:
         # A tower's bit in a pattern is the number of moving towers that stand on lower cells.
         in_pattern = self._moving if self.may_turn else 0
         towers = occupancy([each & in_pattern for each in stage.arrangements], self._cell_count)
-        on_lower_cells = towers.cumsum(axis=1) - towers
+        on_lower_cells = towers.cumsum(axis=1) - towers  # shape (arrangements, cells)
+        pattern_bits = on_lower_cells[trips.arrangement_of[kept], cells[kept]]
         self.layers.append(
             Layer(
                 lifts=lifts,
@@ -243,7 +267,7 @@ class Transition:
                 goals=goals.astype(np.int32),
                 costs=trips.costs[kept],
                 turned=self.robot.turns_tower[trips.to_poses[kept]].astype(np.int8),
-                bits=on_lower_cells[trips.arrangement_of[kept], cells[kept]].astype(np.int8),
+                pattern_bits=pattern_bits.astype(np.int8),
             )
         )
 
@@ -255,7 +279,7 @@ class Transition:
         """Look up many states in a stage by binary search; -1 stands for one that it lacks."""
         keys = self._state_keys(arrangement_of, poses)
         known = self._state_keys(stage.arrangement_of, stage.poses)
-        numbers = known.searchsorted(keys)
+        numbers = known.searchsorted(keys)  # a key beyond the last meets the -1 that is appended
         return np.where(np.append(known, -1)[numbers] == keys, numbers, -1)
 
     def _successors(self, stage: Stage, following: list[int]) -> IntArray:
@@ -277,7 +301,7 @@ def _relax_layer(
     origins: Any,
     goals: Any,
     turned: Any,
-    bits: Any,
+    pattern_bits: Any,
     costs: Any,
     later: Any,
     least: Any,
@@ -293,13 +317,15 @@ def _relax_layer(
 
         least[origin, pattern, case] = min(itself, cost + later[goal, pattern after it, case])
 
-    At one end of a trip its tower stands on the table, and the pattern's bits are
-    (higher, turned, lower). At the other end it is in the gripper, and they are (higher, lower).
-    For a given `higher`, all values of `lower` and all cases lie side by side in both tables.
+    At one end of a trip its tower stands on the table, and the pattern reads (higher bits, the
+    tower's bit, lower bits). At the other end it is in the gripper, and the pattern is just (higher
+    bits, lower bits). With the higher bits fixed, all the lower bits and all the cases are one
+    contiguous run in each table, so the innermost loop is a plain minimum of two vectors.
     """
     for trip in range(trip_count):
-        cost, run_length = costs[trip], cases << bits[trip]
-        for higher in range(min(patterns, later_patterns) >> bits[trip]):
+        cost, run_length = costs[trip], cases << pattern_bits[trip]
+        for higher in range(min(patterns, later_patterns) >> pattern_bits[trip]):
+            # Where the run begins among one state's entries, at each end of the trip.
             on_table, in_gripper = (2 * higher + turned[trip]) * run_length, higher * run_length
             here = origins[trip] * patterns * cases + (on_table if lifts else in_gripper)
             there = goals[trip] * later_patterns * cases + (in_gripper if lifts else on_table)
