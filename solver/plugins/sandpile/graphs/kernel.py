@@ -1,6 +1,12 @@
 """The graph engine's inner loops. They run as plain Python until a job repays compiling them.
 
-Each begins with `Network.matrix`. Once compiled, it gets its arrays as bare pointers.
+The first three arguments of each are the graph, as `Network.matrix` gives it. When vertex v topples
+it loses `outflow[v]` grains, and each of `targets[first[v]:first[v + 1]]` gains one. The rest fall
+into the sink. `excess[v]` is its height less its degree, so it is unstable unless that is negative.
+`counts[v]` is how often it has toppled.
+
+A compiled loop gets its arrays as bare pointers, so lengths are passed too, and results are written
+in place.
 """
 
 import time
@@ -9,7 +15,7 @@ from typing import Any
 from solver.core import machine_code
 from solver.plugins.sandpile.arrays import Array
 
-FULL_COUNT = 1 << 62  # a burst ends once a count passes this, so none overflows
+FULL_COUNT = 1 << 62  # a loop returns once a count passes this, so none overflows
 
 # A job runs in Python for about as long as it would take to load the loops, or to compile them.
 _SECONDS_BEFORE_LOADING = 0.02
@@ -38,6 +44,7 @@ class Runner:
         self._seconds += time.perf_counter() - started
 
     def _pays(self, seconds: float) -> bool:
+        """Tell whether a job that takes this long in Python should switch to compiled loops."""
         if self._python_budget is None:
             if seconds < _SECONDS_BEFORE_LOADING:
                 return False
@@ -59,10 +66,9 @@ def topple(
 ) -> None:
     """Topple unstable vertices from a queue, for about `budget` arcs, and add to their `counts`.
 
-    The queue is a ring buffer of `mask + 1` slots, of which the first `waiting` are filled.
-    `excess` is the height less the degree, so a vertex is in the queue just while that is not
-    negative. Each neighbour is written to the queue, and kept only if it has now become unstable:
-    a branch there would be mispredicted half of the time.
+    The queue is a ring buffer of `mask + 1` slots, a power of two. It holds just the unstable
+    vertices, which at first fill its first `waiting` slots. Each neighbour is written to the queue,
+    but kept only if it has now become unstable: an `if` would be mispredicted half of the time.
     """
     head, tail = 0, waiting
     while head != tail and budget > 0:
@@ -74,10 +80,10 @@ def topple(
         arc, stop = first[vertex], first[vertex + 1]
         budget -= stop - arc + 1
         while arc < stop:
-            near = targets[arc]
-            before = excess[near]
-            excess[near] = after = before + times
-            queue[tail & mask] = near
+            neighbour = targets[arc]
+            before = excess[neighbour]
+            excess[neighbour] = after = before + times
+            queue[tail & mask] = neighbour
             tail += (before & ~after) >> 63 & 1  # the sign bit has gone from 1 to 0
             arc += 1
         if counts[vertex] > FULL_COUNT:
@@ -103,15 +109,19 @@ def topple_in_waves(
     """Topple wave after wave for about `budget` steps, paying only for where the waves differ.
 
     A *wave* is a set of vertices that can legally topple once each, in some order. Inside it a
-    vertex gets back what it gives, so the next wave is nearly the same set. It is kept and mended:
+    vertex gets back what it gives, so heights change only along its border, and the next wave is
+    nearly the same set. So one wave is kept, repeated as often as is legal, and then mended:
 
     - `rank` is a vertex's turn in the wave, from 1, or 0 for a vertex outside it.
     - `gain` is the change in a vertex's height with each wave.
-    - `early_gain` is the grains that reach a member before its turn.
-    - `watched[:watching]` has every vertex whose gain is not zero. At first it has the unstable
-      vertices, which `is_watched` marks, and the three arrays above are zero.
+    - `early_gain` is the grains that reach a member before its turn. It can take that turn as long
+      as `excess + early_gain` is not negative.
+    - `watched[:watching]` has every vertex whose gain is not zero, and `is_watched` marks them. At
+      first they are the unstable vertices, and the three arrays above are zero.
+    - `stack[:stacked]` has the vertices that are about to join the wave, or to leave it.
 
-    A member's count is kept less the number of waves so far, and so needs no update.
+    A member's count is not raised with each wave. Instead, the number of waves so far is subtracted
+    when it joins, and added when it leaves.
     """
     waves, last_rank, stacked = 0, 0, 0
     while watching and budget > 0 and waves < FULL_COUNT:
@@ -129,17 +139,18 @@ def topple_in_waves(
             gain[vertex] -= outflow[vertex]
             counts[vertex] -= waves
             for arc in range(first[vertex], first[vertex + 1]):
-                near = targets[arc]
-                gain[near] += 1
-                if rank[near] == 0 and excess[near] + gain[near] == 0:
-                    stack[stacked] = near
+                neighbour = targets[arc]
+                gain[neighbour] += 1
+                if rank[neighbour] == 0 and excess[neighbour] + gain[neighbour] == 0:
+                    stack[stacked] = neighbour
                     stacked += 1
-                if not is_watched[near]:
-                    is_watched[near], watched[watching] = 1, near
+                if not is_watched[neighbour]:
+                    is_watched[neighbour], watched[watching] = 1, neighbour
                     watching += 1
             budget -= first[vertex + 1] - first[vertex]
 
-        # Find how often this wave repeats before a vertex must leave it or can join it.
+        # Find how often this wave repeats before a member runs short, or an outsider fills up.
+        # Meanwhile, stop watching the vertices whose height no longer changes.
         repeats, kept = FULL_COUNT >> 1, 0
         for i in range(watching):
             vertex = watched[i]
@@ -169,20 +180,20 @@ def topple_in_waves(
             stacked -= 1
             vertex = stack[stacked]
             for arc in range(first[vertex], first[vertex + 1]):
-                near = targets[arc]
-                gain[near] -= 1
-                if rank[near] > rank[vertex]:
-                    early_gain[near] -= 1
-                    if excess[near] + early_gain[near] == -1:
-                        stack[stacked] = near
+                neighbour = targets[arc]
+                gain[neighbour] -= 1
+                if rank[neighbour] > rank[vertex]:
+                    early_gain[neighbour] -= 1
+                    if excess[neighbour] + early_gain[neighbour] == -1:
+                        stack[stacked] = neighbour
                         stacked += 1
-                if not is_watched[near]:
-                    is_watched[near], watched[watching] = 1, near
+                if not is_watched[neighbour]:
+                    is_watched[neighbour], watched[watching] = 1, neighbour
                     watching += 1
             rank[vertex] = 0
             gain[vertex] += outflow[vertex]
             counts[vertex] += waves
-    for member in range(size):
+    for member in range(size):  # the last wave's members leave it
         if rank[member]:
             counts[member] += waves
 
@@ -213,9 +224,10 @@ def eliminate(
 ) -> None:
     """Run Gaussian elimination on the Laplacian modulo a prime, a row at a time.
 
-    Row i ever uses only `columns[bounds[i]:bounds[i + 1]]`, which rise, and of which the one at
-    `diagonal[i]` is i. `factors` takes the finished rows, each divided by its pivot, and `row` is
-    scratch. The product of the pivots ends in `pivots[0]`.
+    The caller knows where entries can appear. In row i that is `columns[bounds[i]:bounds[i + 1]]`,
+    in rising order, and `columns[diagonal[i]]` is i. `factors`, which is indexed like `columns`,
+    takes the finished rows, each divided by its pivot. `row` is scratch. The product of the pivots
+    is the determinant, and is left in `pivots[0]`.
     """
     square, product = prime * prime, 1
     for i in range(size):
@@ -223,18 +235,18 @@ def eliminate(
             row[columns[slot]] = 0
         row[i] = outflow[i]
         for arc in range(first[i], first[i + 1]):
-            row[targets[arc]] += prime - 1
+            row[targets[arc]] += prime - 1  # which is -1, but keeps the entry positive
         for slot in range(bounds[i], diagonal[i]):
             earlier = columns[slot]
             multiple = row[earlier] % prime
             for other in range(diagonal[earlier] + 1, bounds[earlier + 1]):
-                # Entries stay below the prime's square, which spares a division for each.
+                # Add the prime's square to an entry that goes negative: it is cheaper than `%`.
                 entry = row[columns[other]] - multiple * factors[other]
                 row[columns[other]] = entry + (square & (entry >> 63))
         pivot = row[i] % prime
         product = product * pivot % prime
         rest, inverse, previous = prime, 1, 0
-        while pivot > 1:  # Euclid's algorithm
+        while pivot > 1:  # the extended Euclidean algorithm, for the pivot's inverse
             quotient = rest // pivot
             rest, pivot = pivot, rest - quotient * pivot
             previous, inverse = inverse, previous - quotient * inverse

@@ -1,15 +1,19 @@
-"""The odometer on a tree, or on a long and thin graph such as a path or a strip.
+"""Stabilises a pile on a tree, or on a long and thin graph such as a path or a strip.
 
-Such a graph defeats the usual guess twice. An iteration for Poisson's equation needs a step for
-each vertex along it, and a single misplaced grain takes about n² topplings to reach the sink.
-But its Laplacian has a sparse factorisation, and `kernel.topple_in_waves` moves that grain in about
-n steps. What remains is to misplace few grains.
+The *odometer* says how often each vertex topples. As on any graph, it is guessed by solving
+Poisson's equation, `Laplacian @ odometer = heights - final heights`, for some expected final
+heights. The test in `toppling` then corrects the guess until it is exact.
+
+A thin graph defeats the usual guess twice. An iterative solver needs a step for each vertex along
+it, and a single misplaced grain takes about n² topplings to reach the sink. But its Laplacian has a
+sparse factorisation, and `kernel.topple_in_waves` moves that grain in about n steps. What remains
+is to foresee the final heights well, so that few grains are misplaced.
 
 A vertex's *vacancies* are the grains that it lacks of the fullest stable pile. Where everything
 topples, there is at most one vacancy for each independent cycle. So a tree has none, and the first
-guess is right. On other graphs the share of cycles with a vacancy is not known beforehand. They are
-solved in stages, from the far end towards the sink: each stage makes more vertices exact while the
-rest are frozen, and what it finds improves the guess for the rest.
+guess is right. On other graphs the share of cycles with a vacancy is not known beforehand, so it is
+measured in stages, from the far end towards the sink. Each stage makes more vertices exact while
+the rest are *frozen*, and cannot topple. The share that it finds improves the guess for the rest.
 
 The last stage freezes nothing, so the earlier ones and floating point affect only the time.
 Every array has one entry for each vertex but the sink.
@@ -33,8 +37,8 @@ _WORST_CONDITION = 1e14  # past this, a solve in 64-bit floats has no correct di
 _SMALLEST_STAGE = 512  # in cycles, and in vertices
 _STAGE_GROWTH = 1.6  # larger stages misplace more grains, and smaller ones need more guesses
 _FROZEN = 1 << 60  # a hole of this depth never fills, so its vertex never topples
-_LARGEST_STEP = 1 << 24  # in scripts; the sand that it adds stays far below 64 bits
-_ROUNDING = 1e-13  # the relative error of a float, with room to spare
+_MOST_SCRIPTS = 1 << 24  # undone at once; the sand that they add stays far below 64 bits
+_ROUNDING = 1e-13  # the relative error of a float, with room to surplus
 _MOST_REFINEMENTS = 20  # each gains nearly two digits, even at the worst condition
 _MOST_SUPPORTS = 30  # factorisations for one guess
 
@@ -47,11 +51,13 @@ def solver_for(toppler: Toppler) -> "ThinSolver | None":
         poisson = _FactoredPoisson(toppler.network)
     except RuntimeError:  # SciPy found the matrix singular, to within rounding
         return None
+    # The longest exit time is about the matrix's condition number.
     is_sound = poisson.exit_times.min() > 0 and poisson.exit_times.max() < _WORST_CONDITION
     return ThinSolver(toppler, poisson) if is_sound else None
 
 
 def _is_thin(network: Network) -> bool:
+    """Tell whether the Laplacian has sparse factors: the graph is long, or nearly a forest."""
     if network.size < _FEWEST_VERTICES:
         return False
     edges = len(network.targets) // (1 if network.directed else 2)
@@ -72,7 +78,8 @@ class ThinSolver:
         rank = np.argsort(self._farthest_first)
         outwards = network.sources[rank[network.targets] < rank[network.sources]]
         self._cycles = (network.outflow - np.bincount(outwards, minlength=network.size) - 1).clip(0)
-        # Under any other script, vertices topple at different rates, and no wave repeats.
+        """For each vertex, how many independent cycles it closes."""
+        # Waves repeat only if the burning script topples each vertex once, as when undirected.
         self._in_waves = bool(toppler.script.max() == 1)
 
     def stabilise(self, heights: Array) -> Array:
@@ -80,16 +87,17 @@ class ThinSolver:
         fullest = self._network.degree - 1
         poisson = copy(self._poisson)  # it remembers its last support, which is this pile's own
         odometer = self._guess(poisson, heights, np.zeros(self._network.size, np.int64), fullest)
-        frozen, step, vacancy_rate = np.ones(self._network.size, bool), 2, 0.0
+        frozen, scripts, vacancy_rate = np.ones(self._network.size, bool), 2, 0.0
         for stage in self._stages(odometer > 0):
             frozen[stage] = False
-            odometer, step = self._correct(heights, odometer, frozen, step)
+            odometer, scripts = self._correct(heights, odometer, frozen, scripts)
             toppled = stage[odometer[stage] > 0]
             if cycles := self._cycles[toppled].sum():
                 vacancy_rate = min(1, (fullest - heights)[toppled].sum() / cycles)
+            # The exact vertices should stay as they are, and the rest have vacancies at that rate.
             expected = np.where(frozen, fullest - vacancy_rate * self._cycles, heights)
             odometer = self._guess(poisson, heights, odometer, expected)
-        return self._correct(heights, odometer, np.zeros_like(frozen), step)[0]
+        return self._correct(heights, odometer, np.zeros_like(frozen), scripts)[0]
 
     def _stages(self, topples: Array) -> Iterator[Array]:
         """Yield the vertices to add at each stage but the last, out of those that will topple."""
@@ -109,7 +117,8 @@ class ThinSolver:
     ) -> Array:
         """Topple and untopple `heights` in place to about `expected`, and return the new odometer.
 
-        A large solution has large rounding errors, so what it leaves is solved for again.
+        A large solution has large rounding errors, so its residual is solved for again: this is
+        iterative refinement.
         """
         for _ in range(_MOST_REFINEMENTS):
             topplings = poisson.solve(heights - expected, -odometer.astype(float))
@@ -117,7 +126,7 @@ class ThinSolver:
             if largest * self._network.outflow.max() < 2.0**61:
                 change = np.rint(topplings).astype(np.int64)
             else:
-                change = np.array(list(map(round, topplings.tolist())), object)
+                change = np.array(list(map(round, topplings.tolist())), object)  # beyond 64 bits
             change = np.maximum(change, -odometer)
             heights -= self._network.laplacian(change).astype(np.int64)
             odometer = add_counts(odometer, change)
@@ -127,33 +136,35 @@ class ThinSolver:
         return odometer
 
     def _correct(
-        self, heights: Array, odometer: Array, frozen: Array, step: int
+        self, heights: Array, odometer: Array, frozen: Array, scripts: int
     ) -> tuple[Array, int]:
         """Make the odometer exact for the vertices that are not frozen.
 
-        It is lowered by `step` scripts, and by ever more until that is enough. The result is the
-        odometer, and a step to begin with next time.
+        The burning script (see `toppling`) is undone `scripts` times and the pile toppled again,
+        with ever more scripts until the test passes. Return the odometer, and how many scripts to
+        begin with next time.
         """
         toppler = self._toppler
         heights[frozen] -= _FROZEN
         while True:
-            lowering = np.where(frozen, 0, step * toppler.script)
+            lowering = np.where(frozen, 0, scripts * toppler.script)
             odometer, passed = toppler.lower_and_topple(
                 heights, odometer, lowering, in_waves=self._in_waves
             )
             if (passed | frozen).all():
                 break
-            step = min(4 * step, _LARGEST_STEP)
+            scripts = min(4 * scripts, _MOST_SCRIPTS)
         heights[frozen] += _FROZEN
-        return odometer, max(2, step // 2)
+        return odometer, max(2, scripts // 2)
 
 
 class _FactoredPoisson:
     """Solves Poisson's equation by sparse LU factorisation, with a floor under the solution.
 
-    No vertex topples fewer than zero times, which makes it an obstacle problem. Its *support* is
-    the vertices that are above the floor. The solution on any other set of vertices is a lower
-    bound, so sets are tried until the best bound leaves no vertex with sand to spare.
+    No vertex topples fewer than zero times, which makes it an obstacle problem, and this is an
+    active-set method. The *support* is the vertices where the solution is above the floor. Solving
+    on any set of vertices, with the others held at the floor, gives a lower bound. So sets are
+    tried until the best bound leaves no vertex with a *surplus*: sand that it has still to lose.
     """
 
     def __init__(self, network: Network) -> None:
@@ -170,50 +181,52 @@ class _FactoredPoisson:
 
     def solve(self, sand: Array, floor: Array) -> Array:
         """Return the least real topplings >= `floor` that take at least `sand` from each vertex."""
-        best, share = floor, 1.0
+        best, share = floor, 1.0  # the next support makes room for this share of the surplus
         for _ in range(_MOST_SUPPORTS):
             topplings = np.where(self._support, 0, floor)
             wanted = sand - self._laplacian @ topplings
             topplings[self._support] = self._factors.solve(wanted[self._support])
-            # A set that is much too large gives no better bound, so the next flood is smaller.
+            # A set that is much too large gives no better bound, so the next grows less.
             share = 1.0 if (topplings > best)[best == floor].any() else share / 2
             best = np.maximum(best, topplings)
-            spare = sand - self._laplacian @ best
+            surplus = sand - self._laplacian @ best
             # Rounding to whole topplings will misplace as much as this anyway.
-            if (spare <= self._network.outflow * (1 + _ROUNDING * np.abs(best).max())).all():
+            if (surplus <= self._network.outflow * (1 + _ROUNDING * np.abs(best).max())).all():
                 break
-            self._support = self._flooded(best > floor, np.where(spare > 0, share * spare, spare))
+            to_place = np.where(surplus > 0, share * surplus, surplus)
+            self._support = self._grown(best > floor, to_place)
             self._factors = _factorised(self._laplacian[self._support][:, self._support])
         return best
 
-    def _flooded(self, support: Array, spare: Array) -> Array:
-        """Return the support, grown breadth first until the new vertices hold the spare sand.
+    def _grown(self, support: Array, surplus: Array) -> Array:
+        """Return the support, grown breadth first until the new vertices can hold the surplus.
 
-        Each connected region outside the support takes the sand that lies at its own border.
+        A negative surplus is room for sand. Each connected region outside the support takes the
+        sand that lies at its own border.
         """
         from scipy.sparse.csgraph import connected_components
 
-        dry = ~support
+        outside = ~support
         regions = np.zeros(self._network.size, np.int64)
-        regions[dry] = connected_components(self._laplacian[dry][:, dry], directed=False)[1]
-        overfull = dry & (spare > 0)
-        sand_left = np.bincount(regions, np.where(overfull, spare, 0)).tolist()
-        flooded = support | overfull
+        regions[outside] = connected_components(self._laplacian[outside][:, outside], directed=False)[1]
+        overfull = outside & (surplus > 0)
+        sand_left = np.bincount(regions, np.where(overfull, surplus, 0)).tolist()
+        grown = support | overfull
         # Memory views give Python's numbers, which are much quicker one at a time.
         first, targets = self._network.first.data, self._network.targets.data
-        is_flooded, region, room = flooded.data, regions.data, (-spare).data
+        is_taken, region, room = grown.data, regions.data, (-surplus).data
         queue = np.flatnonzero(overfull).tolist()
         for vertex in queue:
-            for near in targets[first[vertex] : first[vertex + 1]]:
-                if not is_flooded[near] and sand_left[region[near]] > room[near]:
-                    sand_left[region[near]] -= room[near]
-                    is_flooded[near] = True
-                    queue.append(near)
-        return flooded
+            for neighbour in targets[first[vertex] : first[vertex + 1]]:
+                if not is_taken[neighbour] and sand_left[region[neighbour]] > room[neighbour]:
+                    sand_left[region[neighbour]] -= room[neighbour]
+                    is_taken[neighbour] = True
+                    queue.append(neighbour)
+        return grown
 
 
 def _factorised(laplacian: Any) -> Any:
-    """The matrix is diagonally dominant, so it needs no pivoting, which would add fill."""
+    """Return the LU factors. A diagonally dominant matrix needs no pivoting, which adds fill."""
     from scipy.sparse.linalg import splu
 
     options = {"SymmetricMode": True}
