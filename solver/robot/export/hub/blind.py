@@ -78,7 +78,7 @@ def turn(degrees: float) -> None:
 
 
 def finish_moves() -> None:
-    """This robot makes each move at once, so none is waiting."""
+    """Do nothing: this robot makes each move at once."""
 
 
 def square() -> None:

@@ -1,15 +1,15 @@
 """Knowing where the robot is
 
-An extended Kalman filter. The wheels and the heading predict the pose, and each line that a sensor
-crosses updates it. x runs right and y down, in mm from the centre of the top-left cell. Angles are
-in radians, clockwise.
+This is an extended Kalman filter. The wheels and the measured heading predict the pose, and each
+grid line that a sensor crosses updates it. x runs right and y down, in mm from the centre of the
+top-left cell. Angles are in radians, clockwise.
 """
 
 from .settings import COLS, LINE_WIDTH, PITCH, ROWS, START_POSE
 from .switches import HAS_GYRO
 from .units import DEGREE, cos, sin
 
-# The state: where the middle of the axle is, and eight errors of the robot's own.
+# The state: where the middle of the axle is, and eight errors that the robot learns as it goes.
 X, Y = 0, 1
 HEADING_BIAS = 2  # the true heading less the measured one
 DISTANCE_SCALE = 3  # the share by which the robot drives further than its wheels count
@@ -19,12 +19,12 @@ PIVOT_AHEAD, PIVOT_RIGHT = 6, 7  # mm from the middle of the axle to the point t
 LEFT_DELAY, RIGHT_DELAY = 8, 9  # s by which each colour sensor is later than calibration found
 
 # The standard deviation of each state at the start.
-INITIAL_DEVIATIONS = (
+INITIAL_SIGMAS = (
     3,  # X: the robot is placed by hand
     3,  # Y
     DEGREE,  # HEADING_BIAS
     0.005,  # DISTANCE_SCALE: what calibration leaves of the wheels' size
-    0.003 if HAS_GYRO else 0.01,  # TURN_SCALE: and of the gyro's scale, or the axle track
+    0.003 if HAS_GYRO else 0.01,  # TURN_SCALE: the same for the gyro, or the axle track
     1.5,  # SENSOR_OFFSET: a mounting has some play
     1.5,  # PIVOT_AHEAD: the weight is not shared evenly
     1.5,  # PIVOT_RIGHT
@@ -33,7 +33,7 @@ INITIAL_DEVIATIONS = (
 )
 
 # Process noise: the variance that slip adds, in mm^2 on each axis and in degrees^2 of heading.
-POSITION_NOISE_PER_MM = 0.015  # 1.8 mm over a cell of 220
+POSITION_NOISE_PER_MM = 0.015  # a sigma of 1.8 mm over a cell of 220
 HEADING_NOISE_PER_MM = 0.00005 if HAS_GYRO else 0.0004
 POSITION_NOISE_PER_QUARTER_TURN = 1.6**2
 HEADING_NOISE_PER_QUARTER_TURN = 0.2**2 if HAS_GYRO else 0.6**2
@@ -44,7 +44,7 @@ TIMING_NOISE = 0.003**2  # s^2: its edges are read only once a tick
 
 # A measurement that is further than either of these from its prediction is an outlier.
 GATE_MM = 40
-GATE_DEVIATIONS = 6
+GATE_SIGMAS = 6
 
 GRID_MARGIN = 30  # mm: what is dark further than this outside the grid is no line
 CORNER_MARGIN = 15  # mm: this near to a second line, a sensor may have seen either
@@ -56,18 +56,18 @@ class KalmanFilter:
     def __init__(self) -> None:
         self.state: list[float] = []
         self.covariance: list[list[float]] = []
-        for deviation in INITIAL_DEVIATIONS:
-            self.add_state(deviation)
+        for sigma in INITIAL_SIGMAS:
+            self.add_state(sigma)
         self.state[X], self.state[Y] = START_POSE[X], START_POSE[Y]
         self.state[HEADING_BIAS] = START_POSE[2] * DEGREE
         self.odometer = 0.0  # the readings at the last prediction, in mm
         self.measured_heading = 0.0  # and in degrees
 
-    def add_state(self, deviation: float) -> int:
-        """Add an unknown constant whose mean is zero, and return its index."""
+    def add_state(self, sigma: float) -> int:
+        """Add a state with mean zero and this standard deviation, and return its index."""
         for row in self.covariance:
             row.append(0)
-        self.covariance.append([0.0] * len(self.state) + [deviation**2])
+        self.covariance.append([0.0] * len(self.state) + [sigma**2])
         self.state.append(0)
         return len(self.state) - 1
 
@@ -79,6 +79,7 @@ class KalmanFilter:
             row.pop()
 
     def heading(self) -> float:
+        """Return the estimate of the true heading, in radians."""
         return self.measured_heading * DEGREE + self.state[HEADING_BIAS]
 
     def predict(self, odometer: float) -> None:
@@ -100,7 +101,7 @@ class KalmanFilter:
         degrees, self.measured_heading = measured_heading - self.measured_heading, measured_heading
         self.state[HEADING_BIAS] += degrees * DEGREE * self.state[TURN_SCALE]
         self.propagate(HEADING_BIAS, TURN_SCALE, degrees * DEGREE)
-        # The axle swings round the pivot.
+        # The middle of the axle swings round the pivot. Its move is linear in the pivot's place.
         dcos, dsin = cos(before) - cos(self.heading()), sin(before) - sin(self.heading())
         for i, j, derivative in (
             (X, PIVOT_AHEAD, dcos),
@@ -140,7 +141,7 @@ class KalmanFilter:
         `gated`, an outlier is ignored.
         """
         states = range(len(self.state))
-        cross = [0.0] * len(states)  # P H'
+        cross = [0.0] * len(states)  # P H', the covariance of each state with the measurement
         for j, derivative in jacobian.items():
             row = self.covariance[j]
             for i in states:
@@ -148,7 +149,7 @@ class KalmanFilter:
         variance = noise  # H P H' + R
         for j, derivative in jacobian.items():
             variance += derivative * cross[j]
-        if gated and innovation**2 > min(GATE_MM**2, GATE_DEVIATIONS**2 * variance):
+        if gated and innovation**2 > min(GATE_MM**2, GATE_SIGMAS**2 * variance):
             return
         for i, row in enumerate(self.covariance):
             gain = cross[i] / variance
@@ -162,19 +163,21 @@ class KalmanFilter:
         The sensor saw black for `width` mm, at `speed` mm/s. The line is ignored unless it is plain
         which one it was.
         """
+        # Find the spot on the table. `arm` leads there from the middle of the axle.
         side, delay = (0.5, RIGHT_DELAY) if right > 0 else (-0.5, LEFT_DELAY)
         ahead += side * self.state[SENSOR_OFFSET] - speed * self.state[delay]
         forward = cos(self.heading()), sin(self.heading())
         arm = ahead * forward[X] - right * forward[Y], ahead * forward[Y] + right * forward[X]
         x, y = self.state[X] + arm[X], self.state[Y] + arm[Y]
-        to_line = PITCH / 2 - x % PITCH, PITCH / 2 - y % PITCH  # the nearest, along each axis
+        # The nearest line measures one coordinate, and the distance to it is the innovation.
+        to_line = PITCH / 2 - x % PITCH, PITCH / 2 - y % PITCH
         axis = X if abs(to_line[X]) < abs(to_line[Y]) else Y
 
         outside = max(-x, -y, x - (COLS - 1) * PITCH, y - (ROWS - 1) * PITCH) - PITCH / 2
         at_corner = abs(to_line[1 - axis]) < LINE_WIDTH / 2 + CORNER_MARGIN
         as_wide_as_a_line = abs(width * abs(forward[axis]) - LINE_WIDTH) < LINE_WIDTH / 2 + 2
         if outside < GRID_MARGIN and not at_corner and as_wide_as_a_line:
-            lever = -arm[Y] if axis == X else arm[X]
+            lever = -arm[Y] if axis == X else arm[X]  # mm that the spot moves for each radian
             jacobian = {
                 axis: 1,
                 HEADING_BIAS: lever,
@@ -185,7 +188,7 @@ class KalmanFilter:
             self.update(to_line[axis], jacobian, noise, gated=True)
 
     def offset(self, x: float, y: float, heading: float) -> tuple[float, float]:
-        """Return how far a point is ahead and to the right, if the robot faces this way."""
+        """Return the mm that a point is ahead and to the right, if the robot had this heading."""
         dx, dy = x - self.state[X], y - self.state[Y]
         return dx * cos(heading) + dy * sin(heading), dy * cos(heading) - dx * sin(heading)
 

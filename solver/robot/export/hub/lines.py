@@ -22,7 +22,7 @@ class LineSensor:
         self.entered: tuple[float, int] | None = None
 
     def crossing(self) -> tuple[float, float, float] | None:
-        """As a line is left, return the odometer at its middle, its width, and the mm/s over it."""
+        """Return, on leaving a line, the odometer at its middle, its width and the mm/s over it."""
         dark = self.reflection() < self.grey
         if dark == self.dark:
             return None

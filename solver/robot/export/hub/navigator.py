@@ -1,7 +1,8 @@
 """Steering
 
 The plan's turns and straights give a series of target points. The robot aims at each from where it
-believes it is, so errors do not add up.
+believes it is, so errors do not add up. Moves wait in a queue until the next grab, release or beep,
+since a leg that ends at a tower is aimed at the tower itself.
 """
 
 from collections.abc import Callable
@@ -16,11 +17,11 @@ from .stopping import clamp, overshoot, resting_odometer, turn_shortfall
 from .switches import HAS_GYRO, HUB_STEERS, SCANS
 from .units import DEGREE, cos, sin
 
-MAX_AIM = 6 * DEGREE  # off the plan's heading
+MAX_AIM = 6 * DEGREE  # the most that the robot aims off the plan's heading
 MAX_TURN_AT_TOWER = 2  # degrees, while a tower stands between the jaws
 MIN_TURN = 0.6  # degrees: the hub would round a smaller one to nothing
-TYPICAL_TURN = 30  # degrees: a smaller one does not show how turns end
-TYPICAL_STRAIGHT = 50  # mm, likewise
+TYPICAL_TURN = 30  # degrees: a smaller turn says nothing of `turn_shortfall`
+TYPICAL_STRAIGHT = 50  # mm: a shorter straight says nothing of `overshoot`
 CLOSE_BY = 60  # mm: a target this near is not worth a wide swing of the jaws
 TOLERANCE = 4  # mm: a smaller miss is not worth the time of a correction
 OFF_COURSE = 7  # mm to one side of the target, which is worth a stop to aim again
@@ -38,6 +39,7 @@ tower_between_jaws = False
 
 
 def turn_by(degrees: float) -> None:
+    """Turn now, and learn by how much such a turn falls short."""
     degrees /= 1 + estimate.state[TURN_SCALE]
     goal = degrees_turned() + degrees
     move(start_turn, degrees)
@@ -61,38 +63,42 @@ class Leg:
         self.set_length(mm)
         self.goal = 0.0  # the odometer that the wheels were last sent to
         self.off_course = False
-        self.crossings: list[tuple[float, tuple[float, float, float]]] = []  # yet to be used
+        # Lines that are yet to be used: each sensor's `right`, and what its `crossing` returned.
+        self.crossings: list[tuple[float, tuple[float, float, float]]] = []
         self.on_tick: Callable[[], float | None] | None = None
 
     def set_length(self, mm: float) -> None:
+        """Put the target, and the place that the plan has got to, so far along the straight."""
         global planned_x, planned_y
         dx, dy = cos(planned_heading), sin(planned_heading)
         planned_x, planned_y = self.start_x + mm * dx, self.start_y + mm * dy
         self.mm, self.x, self.y = mm, planned_x + self.reach * dx, planned_y + self.reach * dy
 
     def run(self) -> None:
+        """Aim and drive. Do both again while off course, and lastly make up any distance."""
         global tower_between_jaws
         if self.degrees:
             self.turn()
         else:
-            self.trim()
+            self.aim()
         if self.mm:
             tower_between_jaws = False
             self.drive()
             while self.off_course:
-                self.trim()
+                self.aim()
                 self.drive()
         if abs(self.remaining()) > TOLERANCE:
             self.drive()
 
-    def bearing(self) -> float:
+    def to_turn(self) -> float:
         """Return the degrees to turn for the target, ahead or behind, to be on the centre line."""
         ahead, right = estimate.offset(self.x, self.y, planned_heading)
-        aim = clamp(right * ahead / (ahead**2 + CLOSE_BY**2), MAX_AIM)
-        return (planned_heading + aim - estimate.heading()) / DEGREE
+        # This is about right / ahead, the angle to the target, but fades out when that is near.
+        angle = clamp(right * ahead / (ahead**2 + CLOSE_BY**2), MAX_AIM)
+        return (planned_heading + angle - estimate.heading()) / DEGREE
 
     def remaining(self) -> float:
-        """Return the mm that the wheels have still to count, from the last prediction."""
+        """Return the mm that the odometer has still to gain, since the last prediction."""
         mm = estimate.offset(self.x, self.y, estimate.heading())[0] - self.reach
         if self.purpose == GRABBING:
             mm -= GRAB_MARGIN
@@ -101,17 +107,17 @@ class Leg:
         return mm / (1 + estimate.state[DISTANCE_SCALE])
 
     def turn(self) -> None:
-        degrees = self.bearing()
+        degrees = self.to_turn()
         if self.purpose != DRIVING and not self.mm:  # no straight will make up for a short turn
             turn_by(degrees + turn_shortfall.mean * self.degrees / abs(self.degrees))
             return
         turn_by(degrees)
         if HAS_GYRO and not HUB_STEERS:
-            self.trim()  # the wheels made the turn alone, and the gyro may show that they missed
+            self.aim()  # the wheels made the turn alone, and the gyro may show that they missed
 
-    def trim(self) -> None:
+    def aim(self) -> None:
         """Turn towards the target, if the robot would miss it otherwise."""
-        degrees, ahead = self.bearing(), estimate.offset(self.x, self.y, planned_heading)[0]
+        degrees, ahead = self.to_turn(), estimate.offset(self.x, self.y, planned_heading)[0]
         if abs(degrees * DEGREE * ahead) > TOLERANCE and abs(degrees) > MIN_TURN:
             at_tower = MAX_TURN_AT_TOWER + abs(turn_shortfall.mean)
             turn_by(clamp(degrees, at_tower if tower_between_jaws else 2 * MAX_AIM / DEGREE))
@@ -137,6 +143,7 @@ class Leg:
             estimate.predict(resting_odometer(self.goal))
 
     def watch(self) -> None:
+        """Read the sensors, at each tick of a drive, and change its goal to suit."""
         on_line = False
         for sensor in line_sensors:
             crossing = sensor.crossing()
@@ -154,7 +161,7 @@ class Leg:
                     self.change_goal(estimate.odometer + self.remaining())
 
     def use_crossings(self) -> float:
-        """Update the estimate with the lines that were seen. Return the mm/s over the last."""
+        """Update the estimate with the lines that were seen. Return the mm/s over the last one."""
         estimate.predict(odometer())
         while self.crossings:
             right, (middle, width, speed) = self.crossings.pop(0)
@@ -170,19 +177,19 @@ class Leg:
         aside = estimate.offset(self.x, self.y, estimate.heading())[1]
         self.off_course = abs(rest) > ROOM_TO_STEER and abs(aside) > OFF_COURSE
         if self.off_course:
-            self.change_goal(odometer() + 1.3 * braking)
+            self.change_goal(odometer() + 1.3 * braking)  # stop soon, but gently, to aim again
         elif abs(estimate.odometer + rest - self.goal) > 1:
             self.change_goal(estimate.odometer + rest)
 
     def change_goal(self, goal: float) -> None:
-        """Under way, a straight counts from where the wheels are at that very moment."""
+        """Send the wheels, which are under way, to another reading of the odometer."""
         here = odometer()
         self.goal = here + round(goal - here)
         start_straight(self.goal - here)
 
 
 def drive_legs(purpose: int, on_tick: Callable[[], float | None] | None = None) -> None:
-    """Drive the legs that are waiting. Only now is it known what the last one is for."""
+    """Drive the legs that are waiting. `purpose` and `on_tick` are for the last one."""
     while waiting_legs:
         degrees, mm = waiting_legs.pop(0)
         leg = Leg(degrees, mm, DRIVING if waiting_legs else purpose)
@@ -219,7 +226,7 @@ def straight_watching(mm: float, on_tick: Callable[[], float | None]) -> None:
 
 
 def pick_up() -> None:
-    """After a miss, back off along the way in, past a line if it had one, and try deeper."""
+    """Grab the tower. After a miss, back off far enough to see a line again, and try deeper."""
     global tower_between_jaws
     way_in = min(waiting_legs[-1][1], PITCH) if waiting_legs else 0
     drive_legs(GRABBING)
@@ -245,7 +252,7 @@ def release() -> None:
 
 
 def square() -> None:
-    """A robot that tracks the lines need not stop for one."""
+    """Do nothing: a robot that tracks the lines need not stop to square itself on one."""
 
 
 def beep() -> None:

@@ -5,7 +5,7 @@ knows. It leaves the lap at the planned stop of the best board, if that board fi
 no other does. If not, it finishes the lap, and looks at everything again on the way back.
 """
 
-from .echoes import CLEAR, EXTENT, WINDOW, Look, correct_position
+from .echoes import MAX_ODDS, WIDE_WINDOW, WINDOW, Look, correct_position
 from .hardware import GREEN, ORANGE, set_light, show_board, show_number, stop_wheels
 from .packed import number_at, play_packed
 from .robot import get_ready, give_up, odometer, wait_for_start
@@ -22,6 +22,7 @@ LAP: tuple[tuple[float, float], ...] = ((90, 0), (0, 990))
 LOOKS: tuple[tuple[int, int, int], ...] = ((1, 0, 1), (1, 5, 6))
 # The places to leave the lap: a step, the mm along it, and how many looks come before.
 STOPS: tuple[tuple[int, float, int], ...] = ((1, 330, 2),)
+# The next two are in base 92, whose digits are the characters from # (35) to ~.
 BOARD_STOPS = b"####"  # for each board, two digits: the index of its stop
 BOARD_CELLS = b"$####%####"  # for each board, a digit whose bits are cells 0 to 5, and so on
 BOARD_NUMBERS: tuple[int, ...] = (1, 2)  # what to show for a board that the display cannot draw
@@ -29,7 +30,7 @@ BOARD_NUMBERS: tuple[int, ...] = (1, 2)  # what to show for a board that the dis
 BOARD_COUNT = len(BOARD_STOPS) // 2
 BOARD_DIGITS = len(BOARD_CELLS) // BOARD_COUNT
 BRAKING = SPEED**2 / ACCELERATION  # mm: twice what the robot needs to stop
-RULED_OUT = 0.6 * CLEAR  # this much evidence: less than one clear look, more than a doubtful one
+RULED_OUT = 0.6 * MAX_ODDS  # evidence: less than a clear look's, more than a doubtful one's
 
 
 def has_tower(board: int, cell: int) -> int:
@@ -49,11 +50,11 @@ class Evidence:
         self.found: int | None = None  # the board, once the robot is sure
 
     def add(self, look: int, against: list[int]) -> None:
-        """Take in a look. If it was taken before and the two disagree, they cancel out."""
+        """Take in a look, and see if one board stands out. Two looks that disagree cancel out."""
         old = self.by_look[look]
         both = [old[answer] + against[answer] for answer in range(3)]
         new = self.by_look[look] = [each - min(both) for each in both]
-        self.charge_boards(look, *[new[answer] - old[answer] for answer in range(3)])
+        self.add_to_boards(look, *[new[answer] - old[answer] for answer in range(3)])
         self.looks_taken = max(self.looks_taken, look + 1)
 
         least = min(self.by_board)
@@ -63,8 +64,8 @@ class Evidence:
             if not others or min(others) >= least + RULED_OUT:
                 self.found = best
 
-    def charge_boards(self, look: int, if_near: int, if_far: int, if_neither: int) -> None:
-        """Add to each board's total. The robot is under way, so `has_tower` is written out."""
+    def add_to_boards(self, look: int, if_near: int, if_far: int, if_neither: int) -> None:
+        """Add to each board the evidence against its answer. `has_tower` is inlined, for speed."""
         _, near, far = LOOKS[look]
         near_at, near_bit, far_at, far_bit = near // 6, 1 << near % 6, far // 6, 1 << far % 6
         totals = self.by_board
@@ -108,7 +109,10 @@ class Pass:
             self.evidence.add(self.looks[-1][0], self.looks[-1][1].weigh())
 
     def on_tick(self) -> float | None:
-        """Take a reading. Return the straight's length if the robot should aim for its end anew."""
+        """Take a reading. Return the straight's length if the robot should aim for its end anew.
+
+        A look is weighed once its window is passed, and dropped after its wide window.
+        """
         if self.odometer is None:
             self.odometer = odometer()
         if not self.looks:
@@ -120,7 +124,7 @@ class Pass:
             if self.evidence.found is None:
                 self.evidence.add(index, look.weigh())
                 return self.cut_short(index + 1)
-        elif past > EXTENT:
+        elif past > WIDE_WINDOW:
             self.looks.pop()
             self.weighed = False
             if TRACKS:  # noqa: SIM102
@@ -129,7 +133,7 @@ class Pass:
         return None
 
     def cut_short(self, looks_taken: int) -> float | None:
-        """Once the board is found, end at its stop. If that was missed, end as soon as can be."""
+        """If the board is found, return a length that ends at its stop, or soon if past that."""
         if self.evidence.found is None:
             return None
         step, mm, looks = stop_of(self.evidence.found)

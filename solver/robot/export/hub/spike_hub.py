@@ -56,7 +56,7 @@ if HAS_GYRO:
 
 
 def gyro_angle() -> float:
-    """The hub counts anticlockwise and wraps round, so ask at least once in each half turn."""
+    """Return the degrees turned clockwise. The hub's count wraps, so ask in each half turn."""
     global yaw
     yaw += (1800 - motion_sensor.tilt_angles()[0] - yaw) % 3600 - 1800
     return yaw / 10
