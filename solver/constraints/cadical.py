@@ -73,18 +73,18 @@ class Cadical:
     def solve(self, stop: Stop) -> int | None:
         """Return a solution, or None if there is none. Raise `Stopped` when told to stop."""
         stop.spend(self._unspent)
-        self._unspent, verdict = 0, None
-        while verdict is None:
+        self._unspent, satisfiable = 0, None
+        while satisfiable is None:
             stop.check()
             reply = self._exchanges.submit(self._exchange)
             while not wait([reply], _POLL_SECONDS).done:
                 stop.check()
             stop.check()
-            verdict, solution, conflicts = reply.result()
+            satisfiable, solution, conflicts = reply.result()
             # Even a solution that meets no conflict has to set every variable.
             stop.spend(_EFFORT_PER_CONFLICT * (conflicts - self._conflicts + len(self._over)))
             self._conflicts = conflicts
-        return solution if verdict else None
+        return solution if satisfiable else None
 
     def block(self, solution: int) -> None:
         self._unsent.append(tuple(other_than(solution, self._over)))
@@ -126,9 +126,9 @@ def _serve(parent: int) -> None:
             solver.configure(options)
         solver.append_formula(clauses)
         solver.conf_budget(turn)
-        verdict = solver.solve_limited()
-        solution = verdict and solution_in(solver.get_model(), over)
-        pickle.dump((verdict, solution, solver.accum_stats()["conflicts"]), sys.stdout.buffer)
+        satisfiable = solver.solve_limited()
+        solution = satisfiable and solution_in(solver.get_model(), over)
+        pickle.dump((satisfiable, solution, solver.accum_stats()["conflicts"]), sys.stdout.buffer)
         sys.stdout.flush()
 
 

@@ -49,11 +49,11 @@ class Session:
                 int(min(_SLICE, 1 + stop.effort_left / _EFFORT_PER_PROPAGATION))
             )
             # `expect_interrupt` releases the GIL, and leaves Ctrl-C to Python.
-            verdict = self._solver.solve_limited([*self._scope, *assuming], expect_interrupt=True)
+            satisfiable = self._solver.solve_limited([*self._scope, *assuming], expect_interrupt=True)
             before, self._propagations = self._propagations, self._count_propagations()
             stop.spend(_EFFORT_PER_PROPAGATION * (self._propagations - before))
-            if verdict is not None:
-                return solution_in(self._solver.get_model(), self._over) if verdict else None
+            if satisfiable is not None:
+                return solution_in(self._solver.get_model(), self._over) if satisfiable else None
         raise Stopped
 
     def solutions(

@@ -18,7 +18,7 @@ class DecisionTree:
     """
 
     def __init__(self, answers: Mapping[int, Sequence[int]]) -> None:
-        """`answers` has, for each candidate, its answer to every question."""
+        """Build the tree from each candidate's answers to all the questions."""
         self._tree = nx.DiGraph()
         self._tree.add_node(_ROOT, candidates=list(answers))
         self._leaves: dict[int, _Answers] = {}

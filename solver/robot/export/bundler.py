@@ -43,7 +43,9 @@ class _Statement(NamedTuple):
     text: str
     after_blank_line: bool
     defines: frozenset[str]
+    """The names that it binds, if it is a function, a class or an assignment."""
     uses: frozenset[str]
+    """Every name that it mentions."""
 
 
 class _Module(NamedTuple):
@@ -61,25 +63,32 @@ def bundle(main: str, switches: Switches, values: Mapping[str, object], script: 
     `values` replaces the right side of top-level assignments, by name. `script`, if given, is the
     source to use for `hub/script.py`. Definitions that nothing uses are left out.
     """
-    found: dict[str, _Module] = {}
-
-    def visit(name: str) -> None:
-        if name not in found and name != "switches":
-            module = _parse(script) if script and name == "script" else _load(name, switches)
-            for other in module.hub_modules:
-                visit(other)
-            statements = tuple(_filled(each, values) for each in module.statements)
-            found[name] = module._replace(statements=statements)
-
-    visit(main)
-    if script:
-        visit("steps")
-        found[main] = found.pop(main)
-    modules = [found[name] for name in sorted(found, key=lambda name: name not in _FIRST_MODULES)]
+    modules = [
+        module._replace(statements=tuple(_with_value(each, values) for each in module.statements))
+        for module in _modules_in_order(main, switches, script)
+    ]
     used = _used_names([each for module in modules for each in module.statements])
     sections = [text for module in modules if (text := _section(module, used))]
     imports = _import_lines((each for module in modules for each in module.imports), used)
     return "\n".join(imports) + "\n\n" + "\n\n\n".join(sections) + "\n"
+
+
+def _modules_in_order(main: str, switches: Switches, script: str) -> list[_Module]:
+    """Return the modules that `main` needs, each after those that it imports."""
+    found: dict[str, _Module] = {}
+
+    def visit(name: str) -> None:
+        if name not in found and name != "switches":  # specialising has removed every use of those
+            module = _parse(script) if script and name == "script" else _load(name, switches)
+            for other in module.hub_modules:
+                visit(other)
+            found[name] = module
+
+    visit(main)
+    if script:  # it calls the steps without importing them, and `main` must still come last
+        visit("steps")
+        found[main] = found.pop(main)
+    return [found[name] for name in sorted(found, key=lambda name: name not in _FIRST_MODULES)]
 
 
 @lru_cache(maxsize=256)
@@ -90,6 +99,7 @@ def _load(name: str, switches: Switches) -> _Module:
 
 @lru_cache(maxsize=256)  # most modules come out the same for many kinds of program
 def _parse(source: str) -> _Module:
+    """Split source into statements. Each takes the comments and blank lines above it."""
     tree, lines = ast.parse(source), source.splitlines()
     docstring = ast.get_docstring(tree) or ""
     hub_modules, imports, statements, end = [], [], [], 0
@@ -99,7 +109,7 @@ def _parse(source: str) -> _Module:
             hub_modules.append(str(node.module))
         elif isinstance(node, ast.Import | ast.ImportFrom):
             imports.append(node)
-        elif index or not docstring:
+        elif index > 0 or not docstring:  # the docstring is no statement of the program
             text = "\n".join(lines[start:end])
             statements.append(_Statement(node, text.lstrip("\n"), text[0] == "\n", *_names(node)))
     return _Module(docstring, tuple(hub_modules), tuple(imports), tuple(statements))
@@ -119,7 +129,7 @@ def _names_in(node: ast.AST) -> Iterator[str]:
     return (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
 
 
-def _filled(statement: _Statement, values: Mapping[str, object]) -> _Statement:
+def _with_value(statement: _Statement, values: Mapping[str, object]) -> _Statement:
     """Return the statement with its new value, if it is a one-line assignment that has one."""
     match statement.node:
         case ast.Assign(targets=[ast.Name(id=name)], value=example) if name in values:
@@ -154,6 +164,7 @@ def _block(opening: str, lines: Sequence[str], closing: str) -> str:
 
 
 def _escaped_lines(data: bytes) -> list[str]:
+    """Spell bytes for double quotes, in lines that fit. No escape is split between two."""
     lines = [""]
     for byte in data:
         escaped = '\\"' if byte == ord('"') else repr(bytes([byte]))[2:-1]
@@ -164,7 +175,7 @@ def _escaped_lines(data: bytes) -> list[str]:
 
 
 def _used_names(statements: Sequence[_Statement]) -> set[str]:
-    """Return the names that can be reached from the statements that define nothing, but act."""
+    """Return the names that the program needs: those reached from what is not a definition."""
     waiting = [name for each in statements if not each.defines for name in each.uses]
     used: set[str] = set()
     while waiting:
@@ -179,7 +190,7 @@ def _section(module: _Module, used: set[str]) -> str:
     title, _, remarks = module.docstring.partition("\n\n")
     lines = [f"---- {title} ----", *textwrap.wrap(remarks, LINE_LENGTH - len("# "))]
     heading = "\n".join(f"# {line}" for line in lines)
-    text, blank_lines = "", 1
+    text, blank_lines = "", 1  # a gap is kept even where the statement after it is left out
     for each in module.statements:
         blank_lines = max(blank_lines, each.after_blank_line)
         if not each.defines or each.defines & used:
@@ -190,6 +201,7 @@ def _section(module: _Module, used: set[str]) -> str:
 
 
 def _import_lines(imports: Iterable[ast.Import | ast.ImportFrom], used: set[str]) -> list[str]:
+    """Return the imports from the firmware, merged and sorted, less the unused names."""
     plain: set[str] = set()
     by_module: dict[str, set[str]] = {}
     for node in imports:

@@ -1,8 +1,9 @@
 """Compresses many rounds into the few strings that `hub/packed.py` plays.
 
 The method is byte-pair encoding: a pair of symbols that often stand side by side gets a symbol of
-its own, over and over. A pair and its mirror image share one entry, since most boards have a mirror
-image among the others. A hub compiles a long string in far less memory than a table of numbers.
+its own, over and over. Most boards have a mirror image among the others, whose round is the same
+but for left and right turns. So a pair and its mirror image share one entry. The result is written
+as strings, which a hub compiles in far less memory than a table of numbers.
 """
 
 from collections import Counter
@@ -15,30 +16,33 @@ from solver.robot.steps import Step, split_at_beeps
 _BASE, _ZERO = 92, ord("#")  # the printable characters from # to ~
 _LEAST_USES = 3  # an entry takes two symbols, and each use saves one
 
-_Row = tuple[int, ...]
+_Row = tuple[int, ...]  # the symbols of one round, or of one generation
 _Pair = tuple[int, int]
 
 
 class PackedRounds(NamedTuple):
-    """The data of `hub/packed.py`, which describes the format.
-
-    `steps` has the other actions, then the right turns, and then the straights.
-    """
+    """The data of `hub/packed.py`, which describes the format."""
 
     steps: list[Step]
+    """The distinct steps: grabs, beeps and the like, then right turns, and then straights."""
     symbol_digits: int
+    """How many digits each symbol is written with."""
     pairs: bytes
+    """The two symbols of each pair, in the order in which the pairs were defined."""
     rounds: bytes
+    """Each round's symbols, and then a space."""
 
 
 def pack_rounds(rounds: Sequence[Sequence[Step]]) -> PackedRounds:
+    """Compress the rounds together, so that they share their pairs."""
     by_generation = [split_at_beeps(steps) for steps in rounds]
     generations = list(dict.fromkeys(chain.from_iterable(by_generation)))
     grammar = _Grammar(chain.from_iterable(generations))
     # Many rounds share a generation. Compressing each once first is several times quicker.
     rows = grammar.compress([tuple(map(grammar.symbol, steps)) for steps in generations])
     packed = dict(zip(generations, rows, strict=True))
-    rows = grammar.compress([sum(map(packed.__getitem__, each), ()) for each in by_generation])
+    joined = [tuple(chain(*(packed[part] for part in parts))) for parts in by_generation]
+    rows = grammar.compress(joined)
     width = grammar.digits
     return PackedRounds(
         steps=list(grammar.steps),
@@ -63,8 +67,9 @@ class _Grammar:
     """Symbol 2n is the nth step or pair, counting the steps first, and 2n + 1 its mirror image."""
 
     def __init__(self, steps: Iterable[Step]) -> None:
-        upright = dict.fromkeys(step.mirrored() if step.deg < 0 else step for step in steps)
-        ordered = sorted(upright, key=lambda step: (step.op == "straight", step.op == "turn"))
+        # A left turn needs no entry, since it is the mirror image of a right turn.
+        distinct = dict.fromkeys(step.mirrored() if step.deg < 0 else step for step in steps)
+        ordered = sorted(distinct, key=lambda step: (step.op == "straight", step.op == "turn"))
         self.steps = {step: 2 * number for number, step in enumerate(ordered)}
         self.pairs: list[_Pair] = []
         self.digits = max(2, digits_for(2 * len(self.steps)))
@@ -91,6 +96,7 @@ class _Grammar:
             rows = shorter
 
     def _replace(self, row: _Row, common: set[_Pair]) -> _Row:
+        """Return the row with a symbol in place of each common pair, from left to right."""
         result: list[int] = []
         for symbol in row:
             if result and (pair := (result[-1], symbol)) in common and self._define(pair):

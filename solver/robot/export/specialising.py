@@ -1,4 +1,17 @@
-"""Rewrites a module of `hub/` for one kind of program, as text, so that its comments survive."""
+"""Rewrites a module of `hub/` for one kind of program, as a preprocessor would.
+
+A *switch* is a constant that says what kind of robot and program this is. Where `HAS_GYRO` is
+false, the left becomes the right:
+
+    def heading() -> float:                 def heading():
+        '''Return degrees.'''                   # Return degrees.
+        if HAS_GYRO:                            return by_wheels()
+            return by_gyro()
+        else:
+            return by_wheels()
+
+The syntax tree only says where things are. The edits are made to the text, so comments survive.
+"""
 
 import ast
 import re
@@ -41,7 +54,9 @@ class _Editor(ast.NodeVisitor):
     def __init__(self, source: str, switches: Mapping[str, object]) -> None:
         self._switches = dict(switches)
         self._lines = dict(enumerate(source.splitlines(), 1))
+        """The text at each line number of the source. An edit may make it several lines."""
         self._dedents = dict.fromkeys(self._lines, 0)
+        """How many spaces each line will lose, for the `if`s that are gone from around it."""
 
     def result(self) -> str:
         return "".join(
@@ -56,7 +71,7 @@ class _Editor(ast.NodeVisitor):
             self.generic_visit(node)
             return
         body = range(node.lineno + 1, _last_line(node.body[-1]) + 1)
-        rest = range(body.stop, _last_line(node) + 1)
+        rest = range(body.stop, _last_line(node) + 1)  # the lines of any `elif` and `else`
         self._delete(range(node.lineno, body.start))
         self._delete(rest if taken else body)
         if taken:
@@ -78,6 +93,7 @@ class _Editor(ast.NodeVisitor):
         self._lines[node.lineno] = line[: node.col_offset] + kept + line[node.end_col_offset :]
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> None:
+        """Write the signature again, on one line and with no annotations."""
         for argument in ast.walk(node.args):
             if isinstance(argument, ast.arg):
                 argument.annotation = None
@@ -93,7 +109,7 @@ class _Editor(ast.NodeVisitor):
     def _visit_definition(self, node: ast.FunctionDef | ast.ClassDef) -> None:
         """Make a comment of any docstring, since a comment takes no memory to compile."""
         first = node.body[0]
-        if len(node.body) > 1 and (docstring := ast.get_docstring(node)):
+        if len(node.body) > 1 and (docstring := ast.get_docstring(node)):  # a body cannot be empty
             self._delete(range(first.lineno + 1, _last_line(first) + 1))
             start = " " * first.col_offset + "# "
             self._lines[first.lineno] = f"\n{start.rstrip()}\n".join(
@@ -104,6 +120,7 @@ class _Editor(ast.NodeVisitor):
             self.visit(statement)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
+        """Turn `name: type = value` into `name = value`."""
         self.generic_visit(node)
         line, start = self._lines[node.lineno], node.target.end_col_offset
         self._lines[node.lineno] = line[:start] + line[node.annotation.end_col_offset :]

@@ -15,7 +15,7 @@ _LOOK_KEYS = ("step", "mm", "cells")
 
 
 def scan_to_json(scan: Scan, table: Table) -> dict[str, object]:
-    """Steps are numbered from 1, and a cell is its row and column."""
+    """Return a scan's keys. Steps are numbered from 1, and a cell is its row and column."""
     return {
         "steps": scan.steps,
         "remaining": list(scan.remaining),

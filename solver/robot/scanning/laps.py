@@ -1,7 +1,8 @@
 """The laps that a robot could drive round the grid, at one distance from it.
 
 The robot keeps its scanner towards the grid. So it goes round forwards in one direction, and in
-reverse in the other.
+reverse in the other. It drives on the planner's *lanes*: lines parallel to the grid, at whose
+crossings it may turn.
 """
 
 import math
@@ -77,7 +78,7 @@ class LapBuilder:
         """Yield the laps, in both directions, that begin with a look near the start spot."""
         for direction in (_FORWARDS, _BACKWARDS):
             views = list(self._views[::direction])
-            seconds = {}
+            seconds = {}  # from the start spot to each viewpoint that can be reached
             for index, view in enumerate(views):
                 entry = self._entry(view, direction)
                 if (way := self._way(self._profile.start.pose, entry)) is not None:
@@ -96,6 +97,7 @@ class LapBuilder:
             side = list(group)
             entry = self._entry(side[0], direction)
             end = self._crossing(side[-1].pose, direction, self._window_mm)
+            # `run` passes the side's viewpoints, and must be a single straight.
             approach, run = self._way(pose, entry), self._way(entry, end)
             if approach is None or run is None or len(run) != 1:
                 continue
@@ -108,7 +110,7 @@ class LapBuilder:
         return Lap(tuple(steps), tuple(looks))
 
     def _entry(self, view: Viewpoint, direction: int) -> Pose:
-        """Return where a run must begin to take this look.
+        """Return the pose from which a straight must begin, to take this look.
 
         The readings before the middle of a row only tell its towers from those of the row before,
         so the first row of a side needs none.
@@ -128,6 +130,7 @@ class LapBuilder:
         return next(beyond, crossings[-1])
 
     def _way(self, origin: Pose, goal: Pose) -> tuple[Step, ...] | None:
+        """Return the quickest steps between two poses, or None if there is no way."""
         return self._search.way(origin, goal, self._avoided)
 
 
@@ -144,6 +147,7 @@ def stops_along(lap: Lap, profile: Profile, table: Table) -> dict[Stop, Pose]:
     for index in dict.fromkeys(look.step for look in lap.looks):
         origin, whole = origins[index], lap.steps[index].mm
         for mm in (*_main_lanes_crossed(origin, whole, table), whole):
+            # The last look that counts here, as its step and mm. At a straight's end, all do.
             reached = (index, math.inf if mm == whole else abs(mm) - lead_mm)
             if looks := sum((look.step, abs(look.mm)) <= reached for look in lap.looks):
                 stops[Stop(index, mm, looks)] = origin.after(Step("straight", mm=mm))
@@ -160,6 +164,7 @@ def _main_lanes_crossed(origin: Pose, mm: float, table: Table) -> list[float]:
 
 
 def _distance_ahead(pose: Pose, other: Pose) -> float:
+    """Return the mm that `other` lies ahead of `pose`, along its heading."""
     angle = math.radians(pose.heading_deg)
     dx, dy = other.x_mm - pose.x_mm, other.y_mm - pose.y_mm
     return tidy(dx * math.cos(angle) + dy * math.sin(angle))

@@ -23,12 +23,12 @@ _NEAREST_ECHO_MM = 60  # LEGO's sensors are blind within 50 mm, and the robot st
 _TRUSTED_RANGE = 0.85  # the share of the scanner's range that leaves room to stray
 _LANE_SPACING_MM = 10  # between the distances from the grid that are tried
 
-# A board that is no candidate may look like one for a while. To price that risk, such a board is
-# taken to have a tower on each cell by chance, and a stop pays for the probability that it would
-# have passed every look so far. Each candidate adds to the risk, so the price grows with their
-# number: by its square root, which leaves a short list both quicker and safer than a long one.
-_TOWER_PROBABILITY = 0.25
-_MISTAKE_S = 800  # for one candidate; for 646, one chance in 10,000 then costs two seconds
+# A board that is no candidate may look like one for a while, and the robot would then play the
+# wrong round. So a stop's *price* is its seconds, plus a penalty times the probability that a
+# random board would have passed every look so far. The penalty grows with the square root of the
+# number of candidates, which leaves a short list both quicker and safer than a long one.
+_TOWER_PROBABILITY = 0.25  # on each cell of a random board
+_MISTAKE_S = 800  # the penalty for one candidate; for 646, one chance in 10,000 costs two seconds
 
 _NEAR_BEST_S = 6  # a dearer stop cannot make that up by being nearer to the first tower
 
@@ -65,13 +65,15 @@ class ScanPlanner:
 
         @cache
         def rank(stop: Stop) -> tuple[bool, float, float]:
+            """Return whether the round overruns, its whole price, and the scan's own."""
             rest = round_seconds(best.poses[stop])
             return best.seconds[stop] + rest > limit_s, prices[stop] + rest, prices[stop]
 
         # Timing the round is the slow part, so the dear stops are tried only if the others overrun.
         dearest = min(prices.values()) + _NEAR_BEST_S
         stop = min((stop for stop in prices if prices[stop] <= dearest), key=rank)
-        if rank(stop)[0]:
+        overruns, _, _ = rank(stop)
+        if overruns:
             stop = min(prices, key=rank)
         remaining = best.tree.remaining(candidate)
         remaining += [1] * (stop.looks - len(remaining))
@@ -95,7 +97,8 @@ class _PricedLap:
         looks = self.lap.looks
         hears = (empty_cells(look.cells, candidate) < len(look.cells) for look in looks)
         first_echo = next((number for number, heard in enumerate(hears, 1) if heard), len(looks))
-        risks, needed = _coincidences(looks, candidate), max(self.tree.depth(candidate), first_echo)
+        needed = max(self.tree.depth(candidate), first_echo)
+        risks = _chances_of_a_false_match(looks, candidate)
         return {
             stop: seconds + self._mistake_s * risks[stop.looks - 1]
             for stop, seconds in self.seconds.items()
@@ -114,13 +117,15 @@ def _distinguishing_laps(
     if (scanner := profile.scanner) is None:
         raise SettingError("scanner", "the robot needs this section in its profile, to scan")
     lanes = list(_lanes(profile, scanner, table))
-    # What a look finds depends on how deep it sees, and not on the lane.
+    # What a look finds depends on how deep it sees, and not on the lane. So find, for each depth,
+    # two candidates that even a whole lap would confuse, if there are any.
     confused = {
         depth: _tree(viewpoints(scanner, table, 0, depth), candidates).indistinguishable()
         for depth in {depth for _, depth in lanes}
     }
-    pair = confused[max(confused)]
-    # A lap that avoids every cell is safe on any board. One that starts among the cells cannot.
+    pair = confused[max(confused)]  # the example to give, if no lap will do
+    # A lap that avoids every cell is safe on any board. If there is none, as when the robot starts
+    # among the cells, it need avoid only those on which some candidate has a tower.
     for avoided in ((1 << len(table.cells)) - 1, reduce(or_, candidates)):
         for lane_mm, depth in lanes:
             if not confused[depth]:
@@ -142,7 +147,8 @@ def _lanes(profile: Profile, scanner: Scanner, table: Table) -> Iterator[tuple[f
     The start's own lane comes first, since it needs no move to reach. After that the wider a lane,
     the safer. Lanes that need the very end of the scanner's range come last, the nearest first.
     """
-    room, to_face = profile.table.room_mm, scanner.out_mm + table.tower_mm / 2
+    room = profile.table.room_mm
+    to_face = scanner.out_mm + table.tower_mm / 2  # the lane on which the scanner touches a tower
     if (least := to_face + _NEAREST_ECHO_MM) > room:
         problem = f"it is {room:g}, so the scanner would be too near the towers to see them"
         raise SettingError("table.room_mm", f"{problem}: it needs {least:g}")
@@ -163,11 +169,12 @@ def _lanes(profile: Profile, scanner: Scanner, table: Table) -> Iterator[tuple[f
 
 
 def _tree(looks: Sequence[Look | Viewpoint], candidates: Iterable[int]) -> DecisionTree:
+    """Return the decision tree whose questions are these looks, in their order."""
     answers = {each: [empty_cells(look.cells, each) for look in looks] for each in candidates}
     return DecisionTree(answers)
 
 
-def _coincidences(looks: Iterable[Look], candidate: int) -> list[float]:
+def _chances_of_a_false_match(looks: Iterable[Look], candidate: int) -> list[float]:
     """Return, after each look, the probability that a random board has looked the same so far."""
     probability, seen, probabilities = 1.0, set(), []
     for look in looks:

@@ -34,14 +34,14 @@ def meets(bits: Bits, search: Search, workers: int = 1) -> NDArray[np.bool_]:
         timeline = _Simulated(_packed_generations(parts[number], search), len(parts[number]))
         for requirement in requirements(search):
             requirement.impose(timeline)
-        return timeline.verdict
+        return timeline.passes
 
     parts = list(batches(bits, cell_count(search) * (1 + search.generations // 16)))
     if workers == 1 or len(parts) < 2:
-        verdicts = dict(enumerate(map(check_batch, range(len(parts)))))
+        by_part = dict(enumerate(map(check_batch, range(len(parts)))))
     else:
-        verdicts = dict(on_threads(check_batch, range(len(parts)), workers, Stop()))
-    return np.concatenate([np.ones(0, bool), *(verdicts[n] for n in range(len(parts)))])
+        by_part = dict(on_threads(check_batch, range(len(parts)), workers, Stop()))
+    return np.concatenate([np.ones(0, bool), *(by_part[n] for n in range(len(parts)))])
 
 
 def _packed_generations(bits: Bits, search: Search) -> list[Packed]:
@@ -101,10 +101,10 @@ class _Simulated:
     def __init__(self, history: Sequence[Packed], boards: int) -> None:
         self.boards = [_Truths(each, boards) for each in history]
         self._towers = [_unpacked(each, boards).sum(axis=0, dtype=np.int16) for each in history]
-        self.verdict = np.ones(boards, bool)
+        self.passes = np.ones(boards, bool)
 
     def require(self, *alternatives: Cells) -> None:
-        self.verdict &= reduce(np.maximum, alternatives) > 0
+        self.passes &= reduce(np.maximum, alternatives) > 0
 
     def all_of(self, truths: Iterable[Cells]) -> Cells:
         return reduce(np.minimum, truths)
@@ -116,10 +116,10 @@ class _Simulated:
         return _signs((np.array(truths) > 0).sum(axis=0) >= amount)
 
     def require_towers(self, fewest: int, most: int) -> None:
-        self.verdict &= (fewest <= self._towers[0]) & (self._towers[0] <= most)
+        self.passes &= (fewest <= self._towers[0]) & (self._towers[0] <= most)
 
     def require_equal_towers(self, generation: int, other: int) -> None:
-        self.verdict &= self._towers[generation] == self._towers[other]
+        self.passes &= self._towers[generation] == self._towers[other]
 
 
 def _signs(truths: NDArray[np.bool_]) -> Cells:

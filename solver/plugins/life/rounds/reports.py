@@ -167,15 +167,15 @@ def overrun(plan: Plan, replay: Replay) -> str | None:
     ideal: Sequence[Board] = plan.rule.evolve(plan.board, len(replay.observed))[1:]
     whole = sum(seen == wanted for seen, wanted in zip(replay.observed, ideal, strict=True))
     if plan.problem:
-        verdict = f"The round is blocked in {plan.problem}.\nThis is the best score found,"
+        summary = f"The round is blocked in {plan.problem}.\nThis is the best score found,"
     else:
         needs = "" if plan.full_seconds == math.inf else f": it needs {plan.full_seconds:.1f} s"
-        verdict = (
+        summary = (
             f"The whole round does not fit in {plan.regulations.round_s} s{needs}. "
             "This is the best score found that does,"
         )
     in_part = len(replay.observed) - whole
-    lines = [verdict, f"with {plural(whole, 'whole generation')} and {in_part} in part."]
+    lines = [summary, f"with {plural(whole, 'whole generation')} and {in_part} in part."]
     if plan.score_bound is not None:
         lines.append(f"No plan in the model scores more than {plan.score_bound}.")
     return "\n".join(lines)

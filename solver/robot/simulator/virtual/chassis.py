@@ -127,17 +127,17 @@ class Chassis:
         if segment.end <= now:  # a move of nothing mends nothing
             segment.stop_ahead, segment.stop_turned = old.stop_ahead, old.stop_turned
             return
-        askew = old.stop_turned if now >= old.end else 0
+        last_turn_error = old.stop_turned if now >= old.end else 0
         if abs(left + right) <= abs(left - right):
             segment.op, segment.commanded = "turn", degrees((left - right) / 2 * self.swing)
-            self._add_turn_errors(segment, askew)
+            self._add_turn_errors(segment, last_turn_error)
             return
         segment.op, segment.commanded = "straight", (left + right) / 2 * self.mm_per_deg
         if old.op == "straight" and now < old.end:  # the same move, with a new target
             segment.roll, segment.curve = old.roll, old.curve
             segment.stop_ahead, segment.overshoot = old.stop_ahead, old.overshoot
         else:
-            self._add_straight_errors(segment, askew)
+            self._add_straight_errors(segment, last_turn_error)
 
     def _begin(self, now: float, wheels: "list[Trajectory]") -> MotionSegment:
         old = self.segment
@@ -151,19 +151,19 @@ class Chassis:
         self.segment = MotionSegment(self, now, wheels)
         return self.segment
 
-    def _add_straight_errors(self, segment: MotionSegment, askew: float) -> None:
-        """`askew` is the `stop_turned` of the move before."""
+    def _add_straight_errors(self, segment: MotionSegment, last_turn_error: float) -> None:
+        """Draw a straight's errors. `last_turn_error` is the previous `stop_turned`."""
         error, wheel = self._conditions.error, segment.wheels[0]
         mm = abs(segment.commanded)
         length, slid = max(mm, _SHORTEST_SLIP_MM), self._slide_mm(wheel)
         growth = _error_growth(wheel, self.mm_per_deg, USUAL_STRAIGHT)
         slip = growth * error("slip_mm") + slid * error("skid_percent") / 100
         veer = growth * radians(error("veer_deg")) + slid * error("skid_percent") / 200 / length
-        realigning = askew * self.swing * min(0.5, _REALIGN_MM / 2 / length)
+        realigning = last_turn_error * self.swing * min(0.5, _REALIGN_MM / 2 / length)
         segment.roll *= (1 + slip / length) * unit_vector(veer + realigning)
         segment.curve = 0 if segment.steered else veer * self.mm_per_deg / length
         segment.stop_ahead = growth * error("stop_mm") / self.mm_per_deg
-        segment.stop_turned = askew * max(0, 1 - mm / _REALIGN_MM)
+        segment.stop_turned = last_turn_error * max(0, 1 - mm / _REALIGN_MM)
 
         # The robot's mass runs on in proportion to the braking, unless it never got up to speed.
         usual_speed, usual_acceleration = USUAL_STRAIGHT
@@ -172,8 +172,8 @@ class Chassis:
         overshoot = min(mm, braking * self._conditions.errors["overshoot_mm"])
         segment.overshoot = copysign(overshoot, segment.commanded) / self.mm_per_deg
 
-    def _add_turn_errors(self, segment: MotionSegment, askew: float) -> None:
-        """`askew` is the `stop_turned` of the move before."""
+    def _add_turn_errors(self, segment: MotionSegment, last_turn_error: float) -> None:
+        """Draw a turn's errors. `last_turn_error` is the previous `stop_turned`."""
         conditions, error, wheel = self._conditions, self._conditions.error, segment.wheels[0]
         angle = radians(abs(segment.commanded))
         if not angle:
@@ -189,7 +189,7 @@ class Chassis:
             segment.swing *= 1 + scrub / 100
 
         # Friction stops the robot short of its target, and does not let a small turn begin.
-        to_go = radians(segment.commanded) - askew * self.swing
+        to_go = radians(segment.commanded) - last_turn_error * self.swing
         short = copysign(min(abs(to_go), radians(conditions.errors["short_turn_deg"])), to_go)
         segment.stop_turned = (growth * radians(error("stop_deg")) - short) / self.swing
 
