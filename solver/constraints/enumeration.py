@@ -78,7 +78,7 @@ class Session:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        """Solutions blocked in here are open again afterwards, so no answer depends on another."""
+        """Unblock, on leaving, the solutions blocked inside, so no answer depends on another."""
         self._scope.append(self._next_variable)
         self._next_variable += 1
         try:

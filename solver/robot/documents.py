@@ -144,7 +144,7 @@ def _converter(key: "Field[Any]") -> Callable[[object], object]:
         return converters.get(kind, lambda value: _plain(as_number(value)))
 
     def choice(value: object) -> str:
-        """A choice may be in any case, or spelt as in Pybricks: `Port.A`, `-Axis.Z`."""
+        """Read a choice in any case, or as Pybricks spells it: `Port.A`, `-Axis.Z`."""
         text = as_text(value).strip().lower().replace("−", "-")
         word = text.rpartition(".")[2].replace("-", "").lstrip("+")
         word = f"-{word}" if text.startswith("-") else _SPELLINGS.get(word, word)

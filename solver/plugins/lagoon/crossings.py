@@ -18,7 +18,10 @@ _OPEN, _TOP, _BOTTOM, _CLOSE = range(4)
 
 
 def meets_itself(x: Array, y: Array) -> bool:
-    """`x` and `y` hold the start of each step, and then the end of the last."""
+    """Tell whether the trench touches or crosses itself.
+
+    `x` and `y` hold the start of each step, and then the end of the last.
+    """
     heading = (x[1:] > x[:-1]) + 2 * (y[1:] > y[:-1]) + 3 * (x[1:] < x[:-1]) + 4 * (y[1:] < y[:-1])
     moving = np.flatnonzero(heading)
     turn = (heading[moving] - np.roll(heading[moving], 1)) % 4

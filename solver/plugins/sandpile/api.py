@@ -107,7 +107,7 @@ def sandpile_order(rows: int, cols: int) -> int:
 
 
 def is_recurrent(grid: AnyGrid) -> bool:
-    """Whether a pile belongs to the sandpile group. An unstable one does not."""
+    """Tell whether a pile belongs to the sandpile group. An unstable one does not."""
     return group.is_recurrent(_read(grid)[1])
 
 

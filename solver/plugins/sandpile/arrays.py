@@ -70,7 +70,7 @@ def dtype_for(values: Array, wanted: np.dtype[Any]) -> np.dtype[Any]:
 
 
 def _largest_exact(dtype: np.dtype[Any]) -> int:
-    """The type holds each whole number up to this one. A larger float stands for several."""
+    """Return the number up to which a type holds every whole number exactly."""
     if dtype.kind == "f":
         return (1 << min(63, np.finfo(dtype).nmant + 1)) - 1
     return 1 if dtype.kind == "b" else int(np.iinfo(dtype).max)

@@ -76,7 +76,7 @@ def _read_table(source: Source, shape: Shape | None) -> tuple[Array, FileStyle]:
 
 
 def _resembles_edge_list(rows: list[list[int]]) -> bool:
-    """Whether the rows, less any weight, are different pairs that could connect their numbers."""
+    """Tell whether the rows, less any weight, are distinct pairs that could link their numbers."""
     if len(rows[0]) not in (2, 3) or len(rows) <= len(rows[0]):
         return False
     pairs = {frozenset(row[:2]) for row in rows[:_ROWS_SAMPLED]}
@@ -86,7 +86,7 @@ def _resembles_edge_list(rows: list[list[int]]) -> bool:
 
 
 def _digit_rows(source: Source, table: Integers, shape: Shape | None) -> Array | None:
-    """Lines such as `212` may be one number each, or one digit for each cell."""
+    """Read lines such as `212` as a digit for each cell, or return None if each is one number."""
     if len(table.rows[0]) > 1 or len(table.rows) < 2:
         return None
     lines = [source.lines[number - 1].strip() for number in table.lines]

@@ -28,7 +28,7 @@ _SOLO_BURSTS = 4  # on one thread, after a band has had to wait for a core
 
 
 def is_compiled() -> bool:
-    """Whether the kernel can run without waiting for the compiler."""
+    """Tell whether the kernel can run without waiting for the compiler."""
     return all(machine_code.is_compiled(_sweep_band, _signature(cell)) for cell in CELL_TYPES)
 
 
@@ -70,7 +70,7 @@ class Kernel:
 
 @functools.cache
 def _pool(process: int) -> ThreadPoolExecutor:
-    """One pool for each process, because threads do not survive a fork."""
+    """Return this process's own pool, because threads do not survive a fork."""
     return ThreadPoolExecutor(worker_count(), f"sandpile-{process}")
 
 

@@ -61,7 +61,7 @@ def recognise(source: Source) -> Fit:
 
 
 def is_guess(source: Source) -> bool:
-    """Whether the file could well be another puzzle's, as any grid of numbers or any graph can."""
+    """Tell whether the file could be another puzzle's, as any grid of numbers or graph can."""
     return is_npy(source) or not _GRAPH_KIND.search(source.text)
 
 
@@ -70,7 +70,7 @@ def is_npy(source: Source) -> bool:
 
 
 def is_json_object(source: Source) -> bool:
-    """Whether the file is a JSON object, and not a matrix in Mathematica's braces."""
+    """Tell whether the file is a JSON object, and not a matrix in Mathematica's braces."""
     return bool(re.search(r'\{\s*+"[^\W\d]', source.text[:_SAMPLE]))
 
 
@@ -96,7 +96,7 @@ def graph_format(source: Source) -> GraphFormat | None:
 
 
 def _says_it_lists_edges(source: Source) -> bool:
-    """Whether it has an edge list's suffix or header, or the `{}` that networkx writes."""
+    """Tell whether it has an edge list's suffix or header, or the `{}` that networkx writes."""
     sample = source.text[:_SAMPLE]
     return source.suffix in (".edgelist", ".edges") or bool(
         _EDGE_HEADER.search(sample) or _EDGE_WITH_ATTRIBUTES.search(sample)
@@ -104,7 +104,7 @@ def _says_it_lists_edges(source: Source) -> bool:
 
 
 def _pairs_names(source: Source) -> bool:
-    """Whether every line holds two names, of which some recur."""
+    """Tell whether every line holds two names, of which some recur."""
     lines = source.text[:_SAMPLE].split("\n")[:100]
     rows = [_NAMED_EDGE.fullmatch(line) for line in lines if line.strip() and line[0] != "#"]
     names = [name for row in rows if row for name in row.groups()]
@@ -130,6 +130,6 @@ def _fit_as_table(source: Source) -> Fit:
 
 
 def _is_settings(text: str) -> bool:
-    """Whether lines such as `shift = [1, 1]` are a TOML file's, and not a matrix with a name."""
+    """Tell whether lines such as `shift = [1, 1]` are TOML, and not a matrix with a name."""
     resembles_toml = len(_SETTING.findall(text)) > 1 or _SETTING_OF_A_PAIR.search(text)
     return bool(resembles_toml) and not _ROW_OF_NUMBERS.search(text)

@@ -37,7 +37,7 @@ class PddlTask:
     def __init__(
         self, profile: Profile, table: Table, arrangements: Sequence[int], steps: Sequence[Step]
     ) -> None:
-        """`steps` are a known plan: the task has its lanes, and costs that suit its length."""
+        """State the task, with the lanes of a known plan and costs that suit its `steps`."""
         if profile.drive.diagonals:
             refuse("drive.diagonals", "true", "but PDDL is written for quarter turns only")
         poses = accumulate(steps, Pose.after, initial=profile.start.pose)

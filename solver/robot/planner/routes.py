@@ -160,7 +160,7 @@ class Planner:
         return work * _SECONDS_A_SEARCH
 
     def estimate_partial(self, generations: int) -> float:
-        """Guess the same for `partial_round`, on rounds with this many generations in all."""
+        """Guess how many seconds `partial_round` will take, for this many generations in all."""
         poses = sum(each.lattice.size for each in self._usual_planners)
         return poses * generations * _SECONDS_A_PARTIAL_GENERATION
 

@@ -6,7 +6,7 @@ from solver.core.errors import InputError
 from solver.core.reading.documents import Fields, as_integer, as_list
 from solver.core.reading.source import Source
 from solver.robot.documents import step_to_json, steps_from
-from solver.robot.scanning.scan import Lap, Look, Scan, Stop
+from solver.robot.scanning.scan import Lap, LapStop, Look, Scan
 from solver.robot.steps import Step, tidy
 from solver.robot.table import Table
 
@@ -49,7 +49,7 @@ def scan_from(fields: Fields, source: Source, table: Table, plan_steps: Sequence
     lap, last = Lap(steps, tuple(looks)), fields.integer("steps") - 1
     if not looks[len(remaining) - 1].step <= last < min(len(steps), len(plan_steps)):
         raise fields.error("steps", "it must count the plan's steps up to where the scan ends")
-    stop = Stop(last, plan_steps[last].mm, len(remaining))
+    stop = LapStop(last, plan_steps[last].mm, len(remaining))
     on_the_lap = stop.mm * steps[last].mm > 0 and abs(stop.mm) <= abs(steps[last].mm)
     if not on_the_lap or lap.steps_to(stop) != tuple(plan_steps[: last + 1]):
         raise fields.error("steps", f"the plan's first {last + 1} steps do not follow the lap")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from solver.robot.planner.dijkstra import Dijkstra
 from solver.robot.planner.lattice import Lattice
 from solver.robot.profile import Profile
-from solver.robot.scanning.scan import WINDOW_PITCHES, Lap, Look, Stop
+from solver.robot.scanning.scan import WINDOW_PITCHES, Lap, LapStop, Look
 from solver.robot.sections import Scanner
 from solver.robot.steps import Pose, Step, tidy
 from solver.robot.table import Table
@@ -134,7 +134,7 @@ class LapBuilder:
         return self._search.way(origin, goal, self._avoided)
 
 
-def stops_along(lap: Lap, profile: Profile, table: Table) -> dict[Stop, Pose]:
+def stops_along(lap: Lap, profile: Profile, table: Table) -> dict[LapStop, Pose]:
     """Return the places where the robot may leave a lap, in their order, each with its pose.
 
     They are at the end of each straight that has looks, and on every main lane that it crosses.
@@ -150,7 +150,7 @@ def stops_along(lap: Lap, profile: Profile, table: Table) -> dict[Stop, Pose]:
             # The last look that counts here, as its step and mm. At a straight's end, all do.
             reached = (index, math.inf if mm == whole else abs(mm) - lead_mm)
             if looks := sum((look.step, abs(look.mm)) <= reached for look in lap.looks):
-                stops[Stop(index, mm, looks)] = origin.after(Step("straight", mm=mm))
+                stops[LapStop(index, mm, looks)] = origin.after(Step("straight", mm=mm))
     return stops
 
 

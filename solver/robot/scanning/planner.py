@@ -14,7 +14,7 @@ from solver.core.errors import SettingError
 from solver.graph.decision_tree import DecisionTree
 from solver.robot.profile import Profile
 from solver.robot.scanning.laps import LapBuilder, Viewpoint, stops_along, viewpoints
-from solver.robot.scanning.scan import Lap, Look, Scan, Stop, empty_cells
+from solver.robot.scanning.scan import Lap, LapStop, Look, Scan, empty_cells
 from solver.robot.sections import Scanner
 from solver.robot.steps import Pose, tidy
 from solver.robot.table import Table
@@ -64,7 +64,7 @@ class ScanPlanner:
         best, prices = self._best, self._best.prices(candidate)
 
         @cache
-        def rank(stop: Stop) -> tuple[bool, float, float]:
+        def rank(stop: LapStop) -> tuple[bool, float, float]:
             """Return whether the round overruns, its whole price, and the scan's own."""
             rest = round_seconds(best.poses[stop])
             return best.seconds[stop] + rest > limit_s, prices[stop] + rest, prices[stop]
@@ -89,7 +89,7 @@ class _PricedLap:
         self.poses = stops_along(lap, profile, table)
         self.seconds = {stop: sum(map(profile.seconds, lap.steps_to(stop))) for stop in self.poses}
 
-    def prices(self, candidate: int) -> dict[Stop, float]:
+    def prices(self, candidate: int) -> dict[LapStop, float]:
         """Return the seconds, risk included, of each stop at which a candidate is identified.
 
         The scan must also have heard a tower, if it can, or a dead sensor would pass for the board.

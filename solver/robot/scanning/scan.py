@@ -32,7 +32,7 @@ def empty_cells(cells: tuple[int, ...], occupied: int) -> int:
     return len(cells)
 
 
-class Stop(NamedTuple):
+class LapStop(NamedTuple):
     """A place to leave the lap: `mm` along its straight `step`, once `looks` looks are taken."""
 
     step: int
@@ -46,7 +46,7 @@ class Lap(NamedTuple):
     steps: tuple[Step, ...]
     looks: tuple[Look, ...]
 
-    def steps_to(self, stop: Stop) -> tuple[Step, ...]:
+    def steps_to(self, stop: LapStop) -> tuple[Step, ...]:
         return *self.steps[: stop.step], Step("straight", mm=stop.mm)
 
 
@@ -55,7 +55,7 @@ class Scan:
     """How the robot finds one board. Boards that are planned together share their lap."""
 
     lap: Lap
-    stop: Stop
+    stop: LapStop
     remaining: tuple[int, ...]
     """How many of the candidates are still possible after each look that is taken."""
 

@@ -64,7 +64,10 @@ def first_of_their_classes(bits: Bits, search: Search) -> Bits:
 
 
 def _first_to_meet(members: Bits, search: Search) -> Bits:
-    """A class may have thousands of boards, and one of the first few usually meets the search."""
+    """Return the first member that meets the search, as an array of one board or none.
+
+    A class may have thousands of boards, but one of the first few usually does, so those go first.
+    """
     tries = _FIRST_TRIES
     while not (passed := meets(members[:tries], search)).any() and tries < len(members):
         tries *= _FIRST_TRIES

@@ -60,7 +60,10 @@ def engine_for(search: Search, partition: Partition) -> Engine[Any]:
 
 
 def best_partition(search: Search, engine: str, *, limited: bool, in_order: bool) -> Partition:
-    """A `limited` run stops early, and one `in_order` should take the tower counts in turn."""
+    """Choose how an engine divides a search into cubes, or refuse a search that it cannot take.
+
+    A `limited` run stops early, and one `in_order` should take the tower counts in turn.
+    """
     _check_fit(search, engine)
     if engine == BACKTRACK:
         return Partition.BY_FIRST_CHOICES

@@ -160,7 +160,10 @@ class _CubeRun:
         return Found(whole_classes(self._job, bits, exact=partition.engine != SWEEP), complete)
 
     def _some_of(self, bits: Bits) -> Found:
-        """A class that slides spans many cubes, so its first board may lie in one not yet run."""
+        """Return an incomplete answer. With `unique`, each class is shown by its first board.
+
+        Where boards can slide, a class spans many cubes, so that board may not have been found.
+        """
         if self._job.unique and self._job.search.edges != "walls":
             bits = first_of_their_classes(bits, self._job.search)
         return Found(bits, complete=False)

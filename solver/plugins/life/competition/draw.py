@@ -195,7 +195,7 @@ class _Assessor:
 
 
 def _plain_seed(seed: str) -> str:
-    """The same words give the same draw, however a keyboard composes accents and spaces."""
+    """Normalise accents and spaces, so that the same words give the same draw on any keyboard."""
     words = " ".join(normalize("NFC", seed).split())
     if not words or not words.isprintable():
         raise InputError("the seed must be a number or some words, such as 'spring final'")

@@ -49,7 +49,7 @@ def _latest_versions(runs: Sequence[Run]) -> list[Run]:
 
 
 def _check_one_draw(runs: Sequence[Run]) -> None:
-    """A referee's page has one board for each round, so saved days must agree on the boards."""
+    """Check that the saved days agree on each round's board, as days of one draw would."""
     for first, *others in grouped((run for run in runs if run.version), lambda run: run.round):
         if other := next((run for run in others if run.board != first.board), None):
             cause = (
@@ -63,7 +63,7 @@ def _check_one_draw(runs: Sequence[Run]) -> None:
 
 
 def _one_for_each_round(runs: Sequence[Run]) -> list[Run]:
-    """A team's round that is recorded twice counts once, or is refused if the records differ."""
+    """Keep one record of each team's round, and refuse two that differ."""
     kept = [run for run in runs if run.round is None]
     numbered = [run for run in runs if run.round is not None]
     copies, conflicts = defaultdict(list), []
@@ -89,7 +89,10 @@ def _one_for_each_round(runs: Sequence[Run]) -> list[Run]:
 
 
 def _warn_of_shared_beeps(runs: Sequence[Run]) -> list[Run]:
-    """A run with no identity that was moved to another team is under both, with the same beeps."""
+    """Warn of runs in one round that have the same beeps.
+
+    If a run with no identity was moved to another team, it may stand under both.
+    """
     tapped = [run for run in runs if run.version and run.beeps]
     twins = {
         run.place: next(other for other in group if other is not run)

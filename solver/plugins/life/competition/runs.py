@@ -109,7 +109,7 @@ class Day(NamedTuple):
 
 
 def team_key(name: str) -> str:
-    """Names that differ only in case, or in how a keyboard composes accents, are one team's."""
+    """Return what identifies a team: its name, whatever its case or how accents are composed."""
     return normalize("NFC", name).lower()
 
 

@@ -46,7 +46,7 @@ class Result(NamedTuple):
         return cls(run.score.total, run.seconds, run.code)
 
     def sort_key(self) -> tuple[bool, int, Decimal]:
-        """The better result has the smaller key."""
+        """Return a key that sorts the better result first."""
         seconds = _NO_TIME if self.seconds is None else self.seconds
         return self.code in FORFEITS, -self.score, seconds
 

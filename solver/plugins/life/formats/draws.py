@@ -18,7 +18,7 @@ KIND = "life-draw"
 
 
 def drawn_boards(source: Source) -> BoardList:
-    """A draw states every regulation: those that it does not record are the usual ones."""
+    """Read a draw's boards and regulations. Any that it does not record are the usual ones."""
     data = read_json(source) if is_json(source) else read_toml(source)
     keys = {normalise_key(key): value for key, value in data.items()}
     if "result" in keys:

@@ -12,7 +12,7 @@ from solver.plugins.life.regulations import as_keys, table_of
 
 
 def referee_page(checks: Sequence[BoardCheck], *, teams: Sequence[str], title: str) -> str:
-    """Each board is a round. The page is given their generations, and so needs no rule."""
+    """Return the page, with a round for each board. It gets their generations, not the rule."""
     regulations = checks[0].regulations
     histories = [[str(board) for board in check.generations] for check in checks]
     # The browser keeps the runs under this, so a page made again with more teams still has them.

@@ -23,7 +23,7 @@ def standings_page(standings: Standings, *, title: str) -> str:
 
 
 def _time(result: Result, decimals: int) -> str:
-    """Every time has as many decimals as the finest one, so that the column lines up."""
+    """Format a time as minutes and seconds, with so many decimals that its column lines up."""
     if result.seconds is None:
         return str(result.code or "–")
     minutes, seconds = divmod(result.seconds, 60)

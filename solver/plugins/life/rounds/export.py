@@ -172,7 +172,7 @@ def _scanning_program(writer: ProgramWriter, plans: Mapping[int, Plan]) -> str:
 
 
 def _check_distinguishable(plans: Iterable[Plan]) -> None:
-    """Plans that were made apart may share a lap on which two of their boards look alike."""
+    """Refuse two boards that look alike on the lap, as may happen if they were planned apart."""
     boards: dict[tuple[int, ...], Board] = {}
     for plan in plans:
         looks = plan.scan.lap.looks if plan.scan else ()

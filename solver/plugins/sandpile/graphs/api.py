@@ -82,7 +82,7 @@ class SandpileGraph:
         return self._network.by_name(self._engine.identity())
 
     def is_recurrent(self, grains: AnyPile) -> bool:
-        """Whether a pile belongs to the sandpile group. An unstable one does not."""
+        """Tell whether a pile belongs to the sandpile group. An unstable one does not."""
         return self._engine.is_recurrent(self._heights(grains))
 
     def order(self) -> int:

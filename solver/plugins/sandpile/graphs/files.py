@@ -137,7 +137,7 @@ def _read_with_networkx(
 
 
 def _note_text_among_numbers(vertices: list[Hashable], source: Source) -> None:
-    """An edge list has no list of vertices, so a damaged cell such as `NaN` becomes a new one."""
+    """Warn of a name among numbers: in an edge list, a damaged cell such as `NaN` is a vertex."""
     texts = [vertex for vertex in vertices if isinstance(vertex, str)]
     if 0 < 2 * len(texts) <= len(vertices):
         cause = f"took {quoted(texts[0])} for a vertex's name, though others are whole numbers"

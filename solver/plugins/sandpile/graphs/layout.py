@@ -73,7 +73,7 @@ def _stress_majorised(points: Array, apart: Array) -> Array:
 
 
 def _pushed_apart(points: Array) -> Array:
-    """A graph that is not flat has vertices on top of each other, until they are pushed apart."""
+    """Push apart the points that lie too close, as those of a graph that is not flat do."""
     as_complex = points @ (1, 1j)
     for _ in range(_REFINEMENTS):
         away = as_complex[:, None] - as_complex

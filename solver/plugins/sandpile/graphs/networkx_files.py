@@ -113,7 +113,7 @@ class _GraphmlOutline:
             raise
 
     def _refuse_doctype(self, *_: object) -> None:
-        """Entities are declared only there, so this stops the parser before it meets any."""
+        """Stop the parser at a DOCTYPE, which is the only place where entities are declared."""
         raise InputError("a DOCTYPE can declare XML entities, which are never expanded; remove it")
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:

@@ -94,7 +94,7 @@ class Mat:
         return nearest
 
     def _wall_echo(self, face: complex, facing: float, cone: float) -> float:
-        """`face` is measured from the middle of the mat."""
+        """Return the mm to a wall's echo, for a sensor at `face` from the middle of the mat."""
         quarters = round(facing / (pi / 2))  # to the wall that it faces most nearly
         beyond_cone = max(0, abs(facing - quarters * pi / 2) - cone)
         if beyond_cone > _WALL_SCATTER:

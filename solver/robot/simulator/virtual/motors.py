@@ -74,7 +74,7 @@ class Wheel(Servo):
         return segment.wheels[self.side].speed(now) - segment.overshoot_left(now) / CREEP_S
 
     def done(self) -> bool:
-        """A move is done while the wheel is still creeping back from its overshoot."""
+        """Tell whether a move is done. The wheel may still be creeping back from an overshoot."""
         ended = self.robot.clock >= self.robot.chassis.segment.end + self._settle_s
         return ended and abs(self.speed()) <= _STILL_DEG_S
 

@@ -47,14 +47,14 @@ class Motors(FirmwareClass):
         self._zeros[port] = servo.way * servo.angle() - position
 
     def velocity(self, port: str) -> int:
-        """In deg/s, as the help says. Some hubs give a percentage, which is at zero sooner."""
+        """Return deg/s, as the help says. Some hubs give a percentage, which is zero sooner."""
         servo = self._servo(port)
         held_s = self._robot.clock - servo.holding_since()
         hunting = _HUNTING_DEG_S * exp(-held_s / _HUNTING_DECAY_S) if held_s >= 0 else 0
         return round(servo.way * (servo.speed() + copysign(hunting, servo.speed())))
 
     def info(self, port: str) -> "tuple[int, int]":
-        """The device's number and its top speed. Hubs have this, though the help leaves it out."""
+        """Return the device's number and top speed. Hubs have this, though the help omits it."""
         self._servo(port)
         return _MEDIUM_MOTOR, int(self._top_speed)
 
@@ -99,7 +99,7 @@ class ColorSensors(FirmwareClass):
 
 class DistanceSensors(FirmwareClass):
     def distance(self, port: str) -> int:
-        """In mm, or -1 with no echo."""
+        """Return mm, or -1 if there is no echo."""
         return self._robot.device(self._robot.distance_sensors, port).distance(SPIKE_SENSOR) or -1
 
 
@@ -116,7 +116,7 @@ class MotionSensor(FirmwareClass):
         self._yaw_face = up
 
     def tilt_angles(self) -> "tuple[int, int, int]":
-        """The yaw is in tenths of a degree, anticlockwise, and wraps round."""
+        """Return yaw, pitch and roll. Yaw is in tenths of a degree, anticlockwise, and wraps."""
         yaw = self._robot.chassis.gyro(self._robot.clock) if self._yaw_face == self.up_face() else 0
         return (1799 - round(10 * yaw)) % 3600 - 1799, 0, 0
 

@@ -63,7 +63,7 @@ class SweepEngine:
         return boards[meets(boards, self._search)] if self._search.transform else boards
 
     def _cube_groups(self) -> Iterator[CubeGroup[tuple[int, int]]]:
-        """A cube group's detail is how many towers each of the first two regions has."""
+        """Yield a group for each tower count, and each share of it in the first two regions."""
         first, second = self._regions[:2]
         for towers, a, b in product(tower_counts(self._search), first, second):
             pairs = len(first[a]) * len(second[b])

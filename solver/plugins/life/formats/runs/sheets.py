@@ -106,13 +106,13 @@ def _cells(row: Row, keys: Sequence[str], *, is_our_ranking: bool) -> dict[str, 
 
 
 def _is_total(row: Row, cells: Mapping[str, str], *, is_last: bool) -> bool:
-    """A team may be called Total, but then it has a board, and is seldom in the last row."""
+    """Tell whether a row is a total. A team called Total has a board, and is seldom last."""
     label = cells.get("team") or next(filter(None, row.cells))
     return says_total(label) and (is_last or "board" not in cells)
 
 
 def _is_unplayed(cells: Mapping[str, str]) -> bool:
-    """A row that is yet to be filled in may already show zero for its times."""
+    """Tell whether a row is yet to be filled in. It may already show zero for its times."""
     return all(
         key in (*_KNOWN_BEFORE_PLAY, "score")
         or (key == "disqualified" and cell.lower() in ("no", "n", "false", "0"))
