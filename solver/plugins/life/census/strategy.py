@@ -27,7 +27,7 @@ from solver.core.race import Attempt, Entrant, race
 from solver.core.stopping import Budget
 from solver.plugins.life.census import engines
 from solver.plugins.life.census.checkpoint import header_of
-from solver.plugins.life.census.effort import candidate_count
+from solver.plugins.life.census.candidates import candidate_count
 from solver.plugins.life.census.engines import BACKTRACK, SAT, SWEEP
 from solver.plugins.life.census.jobs import Found, Job, from_leading_edge, whole_classes
 from solver.plugins.life.census.leading_edge import headings, ship_directions

@@ -42,7 +42,7 @@ def _census(
     progress: Progress,
     note: Callable[[str], None] = lambda message: None,
 ) -> Sequence[Board]:
-    from solver.plugins.life.census.effort import candidates
+    from solver.plugins.life.census.candidates import candidates
     from solver.plugins.life.census.engines import quickest_engine
     from solver.plugins.life.census.enumeration import enumerate_boards
     from solver.plugins.life.census.search import Search

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from solver import Pin, Search, SolverError, enumerate_boards
-from solver.plugins.life.census import effort, engines
+from solver.plugins.life.census import candidates, engines
 from solver.plugins.life.census.cubes import CubeResult
 from solver.plugins.life.census.sat import engine as sat
 from solver.plugins.life.census.sweep import engine as sweep
@@ -153,7 +153,7 @@ def test_a_thousand_generations_are_judged_to_the_last():
 
 
 def test_boards_that_fail_past_the_formulas_last_generation_are_dropped(monkeypatch, finely_cut):
-    monkeypatch.setattr(effort, "_HORIZON", 3)
+    monkeypatch.setattr(candidates, "_HORIZON", 3)
     assert len(enumerate_boards(Search(size="4x4")).boards) == 32
 
 

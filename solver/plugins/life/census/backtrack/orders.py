@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from solver.plugins.life.board import Cell
 from solver.plugins.life.census.backtrack.statement import Statement
-from solver.plugins.life.census.effort import candidate_count
+from solver.plugins.life.census.candidates import candidate_count
 from solver.plugins.life.census.leading_edge import headings
 from solver.plugins.life.census.periods import travel
 from solver.plugins.life.census.search import Search, cell_count

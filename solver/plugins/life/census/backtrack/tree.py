@@ -19,7 +19,7 @@ from solver.plugins.life.census.arrays import Bits
 from solver.plugins.life.census.backtrack import loop
 from solver.plugins.life.census.backtrack.statement import Statement
 from solver.plugins.life.census.backtrack.tables import tables_of
-from solver.plugins.life.census.effort import horizon
+from solver.plugins.life.census.candidates import horizon
 from solver.plugins.life.census.search import Search, cell_count
 
 _LITERALS_IN_A_CALL = 300_000  # propagated in about 10 ms, beside which Python's share is small
