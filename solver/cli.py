@@ -34,7 +34,7 @@ from solver.core.errors import (
     arguments_as_flags,
     error_location,
 )
-from solver.core.output import Content, envelope, json_line, write, writing
+from solver.core.output import Content, json_answer, write, writing
 from solver.core.protocol import Answer, Request
 from solver.core.reading.source import own_inputs, protect
 from solver.core.terminal import printable, say
@@ -274,7 +274,7 @@ def plugins(as_json: JsonFlag = False, output: OutputFile = None) -> None:
     found = registry.installed()
     if as_json:
         listed = [{"name": p.name, "summary": p.summary} for p in found.plugins.values()]
-        write(output, json_line(envelope("plugins", {"plugins": listed, "faults": found.faults})))
+        write(output, json_answer("plugins", {"plugins": listed, "faults": found.faults}))
     else:
         width = max(map(len, found.plugins), default=0)
         write(output, (f"{p.name:<{width}}  {p.summary}\n" for p in found.plugins.values()))

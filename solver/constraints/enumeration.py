@@ -49,7 +49,9 @@ class Session:
                 int(min(_SLICE, 1 + stop.effort_left / _EFFORT_PER_PROPAGATION))
             )
             # `expect_interrupt` releases the GIL, and leaves Ctrl-C to Python.
-            satisfiable = self._solver.solve_limited([*self._scope, *assuming], expect_interrupt=True)
+            satisfiable = self._solver.solve_limited(
+                [*self._scope, *assuming], expect_interrupt=True
+            )
             before, self._propagations = self._propagations, self._count_propagations()
             stop.spend(_EFFORT_PER_PROPAGATION * (self._propagations - before))
             if satisfiable is not None:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from solver.core.errors import InputError
-from solver.core.output import TEXT, Content, envelope, json_line, writing
+from solver.core.output import TEXT, Content, json_answer, writing
 from solver.core.protocol import Answer, Option, Request
 from solver.core.registry import AnyPlugin
 from solver.core.terminal import progress_bar, say
@@ -110,8 +110,8 @@ def printed(
     """Return what a command prints for an answer. `file` names its input, among several."""
     if not as_json:
         return plugin.render(answer.value)
-    result = envelope(plugin.name, plugin.to_json(answer.value), answer.outcome.status)
-    return json_line(result | ({"file": file} if file else {}))
+    named = {"file": file} if file else {}
+    return json_answer(plugin.name, plugin.to_json(answer.value), answer.outcome.status, **named)
 
 
 def run(

@@ -103,9 +103,11 @@ def json_line(value: object) -> str:
     return json.dumps(value, ensure_ascii=False) + "\n"
 
 
-def envelope(kind: str, result: Mapping[str, object], status: str = "solved") -> dict[str, object]:
-    """Return the object that `--json` prints."""
-    return {"format": FORMAT, "kind": kind, "status": status, "result": result}
+def json_answer(
+    kind: str, result: Mapping[str, object], status: str = "solved", **more: object
+) -> str:
+    """Return the line that `--json` prints. Any `more` keys follow the result."""
+    return json_line({"format": FORMAT, "kind": kind, "status": status, "result": result, **more})
 
 
 def _checked_against_name(path: Path, content: Content, *, is_declared: bool) -> Content:

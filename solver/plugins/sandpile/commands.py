@@ -20,7 +20,7 @@ from solver.core.command_line import (
     with_options,
 )
 from solver.core.errors import InputError, argument, quoted
-from solver.core.output import TEXT, envelope, json_line, writing
+from solver.core.output import TEXT, json_answer, writing
 from solver.core.protocol import Answer, Option, Request
 from solver.core.reading.numbers import parse_size, whole_number
 from solver.core.reading.source import Source, check_encoding, read_source
@@ -165,7 +165,7 @@ def recurrent(
         answer = puzzle.is_recurrent()
         why = "it fails the burning test" if puzzle.is_stable() else "it is not stable"
         text = "recurrent\n" if answer else f"not recurrent: {why}\n"
-        put(json_line(envelope("sandpile", {"recurrent": answer})) if as_json else text)
+        put(json_answer("sandpile", {"recurrent": answer}) if as_json else text)
     raise typer.Exit(0 if answer else 1)
 
 
@@ -186,7 +186,7 @@ def order(
                 count = group.order(*domain, progress=progress)
             else:
                 count = graph_group.order(domain, progress)
-        put(json_line(envelope("sandpile", {"order": count})) if as_json else f"{count}\n")
+        put(json_answer("sandpile", {"order": count}) if as_json else f"{count}\n")
 
 
 def _run(

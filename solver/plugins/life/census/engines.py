@@ -8,8 +8,8 @@ from typing import Any
 from solver.core.errors import InputError, argument, quoted, suggestion
 from solver.plugins.life.board import format_size
 from solver.plugins.life.census.arrays import WORD
-from solver.plugins.life.census.cubes import Engine
 from solver.plugins.life.census.candidates import candidate_count, horizon
+from solver.plugins.life.census.cubes import Engine
 from solver.plugins.life.census.leading_edge import ship_directions
 from solver.plugins.life.census.search import Search, cell_count, is_plain
 from solver.plugins.life.rule import is_totalistic

@@ -17,8 +17,8 @@ from solver.core.terminal import Progress
 from solver.plugins.life.board import Board
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
-from solver.plugins.life.census.classes import one_of_each_class
 from solver.plugins.life.census.candidates import horizon
+from solver.plugins.life.census.classes import one_of_each_class
 from solver.plugins.life.census.leading_edge import put_back
 from solver.plugins.life.census.requirements import kept_symmetries
 from solver.plugins.life.census.search import Search, cell_count

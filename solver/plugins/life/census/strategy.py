@@ -26,8 +26,8 @@ from dataclasses import replace
 from solver.core.race import Attempt, Entrant, race
 from solver.core.stopping import Budget
 from solver.plugins.life.census import engines
-from solver.plugins.life.census.checkpoint import header_of
 from solver.plugins.life.census.candidates import candidate_count
+from solver.plugins.life.census.checkpoint import header_of
 from solver.plugins.life.census.engines import BACKTRACK, SAT, SWEEP
 from solver.plugins.life.census.jobs import Found, Job, from_leading_edge, whole_classes
 from solver.plugins.life.census.leading_edge import headings, ship_directions
@@ -151,7 +151,10 @@ def _backtrack_in_a_race(job: Job) -> Found:
         # A large listing with a limit asks for the fewest towers. Backtracking lists all of those
         # boards, so its rival must too, or the answer would depend on the winner.
         limit = job.limit if _is_small(job.search) else None
-        rival, rival_job = _sweep_or_sat, replace(job, workers=max(1, job.workers // 2), limit=limit)
+        rival, rival_job = (
+            _sweep_or_sat,
+            replace(job, workers=max(1, job.workers // 2), limit=limit),
+        )
     favourite = Entrant(lambda attempt: _backtrack(_entered(job, attempt), attempt.spare_cores))
     outsider = Entrant(
         lambda attempt: rival(_entered(rival_job, attempt)),

@@ -80,5 +80,5 @@ def check(
     options: Mapping[str, str],
 ) -> None:
     """Show a board's generations, and whether it is a legal start. A list has each checked."""
-    answers = list(map(results.checked, Inputs(options).entries([board])))
-    run(HOOKS, lambda _: results.together(answers, "checks"), as_json=as_json, output=output)
+    answer = results.checked(Inputs(options).entries([board]))
+    run(HOOKS, lambda _: answer, as_json=as_json, output=output)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from solver.core.command_line import JsonFlag, OutputFile, command_group, examples, with_options
-from solver.core.output import envelope, json_line, writing
+from solver.core.output import json_answer, writing
 from solver.core.terminal import progress_bar
 from solver.plugins.life.commands.inputs import Inputs
 from solver.plugins.life.commands.options import TABLE_OPTIONS, RobotFile
@@ -81,7 +81,9 @@ def draw(
             if as_json and output is None:  # a file keeps its earlier draw
                 result = {"wanted": error.wanted, "available": error.available}
                 status = "impossible" if error.sample is None else "limit"
-                put(json_line(envelope(draws.KIND, result, status)))
+                put(json_answer(draws.KIND, result, status))
             raise
-        as_object = envelope(draws.KIND, draws.draw_to_json(drawn))
-        put(json_line(as_object) if as_json else draws.draw_to_toml(drawn))
+        if as_json:
+            put(json_answer(draws.KIND, draws.draw_to_json(drawn)))
+        else:
+            put(draws.draw_to_toml(drawn))

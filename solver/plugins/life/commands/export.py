@@ -13,6 +13,7 @@ from solver.core.terminal import say
 from solver.plugins.life.commands.inputs import Inputs
 from solver.plugins.life.commands.options import (
     BOARD_OPTIONS,
+    EXAMPLE_BOARD,
     FILE_OPTIONS,
     AllBoards,
     Boards,
@@ -20,14 +21,9 @@ from solver.plugins.life.commands.options import (
     HubName,
     Partial,
     RobotFile,
-)
-from solver.plugins.life.commands.robot import (
-    EXAMPLE_BOARD,
     ScanFlag,
-    note_shortfalls,
-    plan_each,
-    say_no_plans,
 )
+from solver.plugins.life.commands.planning import note_shortfalls, plan_each, say_no_plans
 
 _PROJECT = ".llsp3"
 _SUFFIXES = {"spike": (".py", _PROJECT), "json": (".json", ".jsonl"), "csv": (".csv",)}

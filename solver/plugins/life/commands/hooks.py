@@ -66,7 +66,7 @@ def parse(source: Source, request: Request) -> Task:
         raise source.error(f"{argument(given[0])} is for search files, but this is {kind.noun}")
     match kind:
         case Kind.BOARD | Kind.LIST | Kind.DRAW:
-            return _task(_check_all, entries_in(source, inputs.overrides))
+            return _task(results.checked, entries_in(source, inputs.overrides))
         case Kind.PLANS:
             return _task(_replay_all, entries_in(source, inputs.overrides))
         case Kind.RUNS:
@@ -74,20 +74,16 @@ def parse(source: Source, request: Request) -> Task:
         case Kind.PROFILE:
             from solver.plugins.life.formats.plans import profile_in
 
-            return _task(results.sound_profile, profile_in(source, inputs.regulations))
+            return _task(results.valid_profile, profile_in(source, inputs.regulations))
         case Kind.REGULATIONS:
-            return _task(results.sound_regulations, parse_regulations(source))
+            return _task(results.valid_regulations, parse_regulations(source))
         case Kind.ERRORS:
-            return _task(results.sound_errors, parse_imperfections(source))
+            return _task(results.valid_errors, parse_imperfections(source))
     raise source.error(f"this is {kind.noun}; {kind.advice}")
 
 
 def _task(answer: Callable[[T], Answer[Reply]], content: T) -> Task:
     return lambda request: answer(content)
-
-
-def _check_all(entries: Sequence[Entry]) -> Answer[Reply]:
-    return results.together(list(map(results.checked, entries)), "checks")
 
 
 def _replay_all(entries: Sequence[Entry]) -> Answer[Reply]:

@@ -49,3 +49,13 @@ Partial = Annotated[
     bool,
     typer.Option("--partial", help="Where a generation is blocked, take the best score found."),
 ]
+BoardNumber = Annotated[
+    int | None,
+    typer.Option("--board", metavar="N", help="Which of a file's boards or plans, from 1."),
+]
+ScanFlag = Annotated[
+    bool,
+    typer.Option("--scan", help="The robot is not told its board: it finds out which of these."),
+]
+
+EXAMPLE_BOARD = "'...../..#.#/.#.##/..##./..###'"

@@ -11,8 +11,14 @@ from solver.core.limits import MAX_SHEET_PAGES, check_limit
 from solver.core.output import PAGE, refuse_other_format, writing
 from solver.core.terminal import progress_bar, say
 from solver.plugins.life.commands.inputs import Inputs, checked_starts, refuse_mixed
-from solver.plugins.life.commands.options import BOARD_OPTIONS, TABLE_OPTIONS, Partial, RobotFile
-from solver.plugins.life.commands.robot import BoardNumber, plan_one
+from solver.plugins.life.commands.options import (
+    BOARD_OPTIONS,
+    TABLE_OPTIONS,
+    BoardNumber,
+    Partial,
+    RobotFile,
+)
+from solver.plugins.life.commands.planning import plan_one
 
 app = command_group()
 

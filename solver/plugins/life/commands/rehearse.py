@@ -1,6 +1,6 @@
 """`solver life rehearse`: how often a round succeeds on an imperfect table."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,28 +8,27 @@ import typer
 
 from solver.core.command_line import JsonFlag, OutputFile, command_group, examples, with_options
 from solver.core.errors import InputError, suggestion
-from solver.core.output import envelope, json_line, writing
-from solver.core.reading.numbers import plural
+from solver.core.output import json_answer, writing
 from solver.core.terminal import progress_bar, say
 from solver.plugins.life.commands.inputs import Inputs
 from solver.plugins.life.commands.options import (
     BOARD_OPTIONS,
+    EXAMPLE_BOARD,
     AllBoards,
+    BoardNumber,
     Boards,
     HubName,
     Partial,
     RobotFile,
+    ScanFlag,
 )
 from solver.plugins.life.commands.pages import ROUND_FORMATS, round_viewer
-from solver.plugins.life.commands.robot import (
-    EXAMPLE_BOARD,
-    BoardNumber,
-    ScanFlag,
+from solver.plugins.life.commands.planning import (
     note_shortfalls,
+    numbered_entry,
     plan_each,
     say_no_plans,
 )
-from solver.plugins.life.formats.entries import Entry
 
 if TYPE_CHECKING:
     from solver.plugins.life.rounds.rehearsal import Rehearsal
@@ -95,7 +94,10 @@ def rehearse(
         raise InputError("--watch and --output name the same file")
     show = round_viewer(watch)
     with writing(output) as put, writing(watch, ROUND_FORMATS) as put_page:
-        entries = _chosen(inputs.entries_or_all(board, every), number, board)
+        entries = inputs.entries_or_all(board, every)
+        if number is not None:
+            file = board[0] if board and len(board) == 1 else None
+            entries = [numbered_entry(entries, number, file)]
         inputs.refuse_changing_plans(entries, robot, done="rehearsed")
         profile = inputs.robot(robot, entries)
         results = plan_each(entries, profile, robot, partial=partial, scan=scan)
@@ -110,7 +112,7 @@ def rehearse(
         with progress_bar("trying changes") as progress:
             trials = try_changes(result, progress)
         if as_json:
-            put(json_line(envelope("life-rehearsal", rehearsal_to_json(result, trials))))
+            put(json_answer("life-rehearsal", rehearsal_to_json(result, trials)))
         else:
             put(describe_rehearsal(result, trials))
         if (as_json or output) and (caution := rehearsal.caution_for(result)):
@@ -120,17 +122,6 @@ def rehearse(
     if unplanned:
         say("note: the figures leave out the boards that have no plan")
         raise typer.Exit(1)
-
-
-def _chosen(entries: list[Entry], number: int | None, texts: Sequence[str] | None) -> list[Entry]:
-    if number is None:
-        return entries
-    if not 1 <= number <= len(entries):
-        file = texts[0] if texts and len(texts) == 1 else None
-        advice = f"choose one with --board N, from 1 to {len(entries)}"
-        holder = "it" if file else "the list"
-        raise InputError(f"{holder} holds {plural(len(entries), 'board')}; {advice}", file=file)
-    return [entries[number - 1]]
 
 
 def _watched(result: "Rehearsal", run: int | None, show: Callable[..., str], file: Path) -> str:

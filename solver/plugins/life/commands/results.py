@@ -49,8 +49,12 @@ def together(answers: Sequence[Answer[FileResult]], key: str) -> Answer[FileResu
     return Answer(FileResult(text, {key: [each.value.result for each in answers]}), outcome)
 
 
-def checked(entry: Entry) -> Answer[FileResult]:
-    """Answer whether a board is a legal start."""
+def checked(entries: Sequence[Entry]) -> Answer[FileResult]:
+    """Answer whether each board is a legal start."""
+    return together([_checked(entry) for entry in entries], "checks")
+
+
+def _checked(entry: Entry) -> Answer[FileResult]:
     check = check_board(entry.board, regulations=entry.regulations)
     result = {
         "board": str(check.board),
@@ -91,18 +95,18 @@ def replayed(entries: Sequence[Entry]) -> list[Answer[FileResult]]:
     return answers
 
 
-def sound_profile(profile: Profile) -> Answer[FileResult]:
+def valid_profile(profile: Profile) -> Answer[FileResult]:
     from solver.robot.documents import profile_to_json
 
     text = "This is a sound robot profile. Give it to 'solver life plan BOARD --robot FILE'.\n"
     return Answer(FileResult(text, {"robot": profile_to_json(profile)}))
 
 
-def sound_regulations(regulations: Regulations) -> Answer[FileResult]:
+def valid_regulations(regulations: Regulations) -> Answer[FileResult]:
     text = "These regulations can be played. Give them to 'solver life draw --regulations FILE'.\n"
     return Answer(FileResult(text, {"regulations": as_keys(regulations)}))
 
 
-def sound_errors(errors: Imperfections) -> Answer[FileResult]:
+def valid_errors(errors: Imperfections) -> Answer[FileResult]:
     text = "These error figures are sound. Give them to 'solver life rehearse --errors FILE'.\n"
     return Answer(FileResult(text, {"errors": vars(errors)}))

@@ -10,7 +10,7 @@ import typer
 from solver.core.command_line import JsonFlag, OutputFile, command_group, examples, with_options
 from solver.core.errors import InputError, warn
 from solver.core.limits import MAX_ROUNDS, check_limit
-from solver.core.output import PAGE, TEXT, envelope, json_line, refuse_other_format, writing
+from solver.core.output import PAGE, TEXT, json_answer, refuse_other_format, writing
 from solver.core.protocol import Answer
 from solver.core.reading.source import Source, protect
 from solver.plugins.life.commands.inputs import Inputs, checked_starts, refuse_mixed
@@ -174,11 +174,10 @@ def _ranking(day: Day, form: OutputForm) -> str:
 
     places = rank_runs(day.runs)
     if form is OutputForm.JSON:
-        lines = (
-            envelope("life-score", rankings.place_to_json(each)) | {"file": each.holder.file}
+        return "".join(
+            json_answer("life-score", rankings.place_to_json(each), file=each.holder.file)
             for each in places
         )
-        return "".join(map(json_line, lines))
     if len({team_key(run.team) for run in day.runs}) < len(day.runs):
         warn("a team has several runs here; 'solver life score --standings best' ranks the teams")
     return (
@@ -196,7 +195,7 @@ def _standings(day: Day, basis: Basis, form: OutputForm) -> str:
 
             return standings_page(standings, title=day.title)
         case OutputForm.JSON:
-            return json_line(envelope("life-standings", rankings.standings_to_json(standings)))
+            return json_answer("life-standings", rankings.standings_to_json(standings))
         case OutputForm.CSV:
             return rankings.standings_csv(standings)
     return rankings.standings_table(standings)

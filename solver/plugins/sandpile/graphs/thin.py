@@ -208,7 +208,9 @@ class _FactoredPoisson:
 
         outside = ~support
         regions = np.zeros(self._network.size, np.int64)
-        regions[outside] = connected_components(self._laplacian[outside][:, outside], directed=False)[1]
+        regions[outside] = connected_components(
+            self._laplacian[outside][:, outside], directed=False
+        )[1]
         overfull = outside & (surplus > 0)
         sand_left = np.bincount(regions, np.where(overfull, surplus, 0)).tolist()
         grown = support | overfull

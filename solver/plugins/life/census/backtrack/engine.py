@@ -13,8 +13,8 @@ from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
 from solver.plugins.life.census.backtrack.narrowing import narrower_series
 from solver.plugins.life.census.backtrack.tree import Tree
-from solver.plugins.life.census.classes import class_names, first_of_their_classes
 from solver.plugins.life.census.candidates import horizon
+from solver.plugins.life.census.classes import class_names, first_of_their_classes
 from solver.plugins.life.census.jobs import Found, Job, Tally, from_leading_edge
 from solver.plugins.life.census.leading_edge import put_back
 from solver.plugins.life.census.requirements import kept_symmetries

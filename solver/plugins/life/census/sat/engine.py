@@ -14,8 +14,8 @@ from solver.constraints.enumeration import Session
 from solver.core.errors import InputError
 from solver.core.stopping import Stop, Stopped
 from solver.plugins.life.census.arrays import as_bits
-from solver.plugins.life.census.cubes import CubeGroup, CubeResult, Cubes
 from solver.plugins.life.census.candidates import horizon, open_candidates
+from solver.plugins.life.census.cubes import CubeGroup, CubeResult, Cubes
 from solver.plugins.life.census.leading_edge import leading_edge, ship_directions
 from solver.plugins.life.census.requirements import kept_symmetries, tied_cells
 from solver.plugins.life.census.sat.encoding import Encoding, centre_outwards, pivot

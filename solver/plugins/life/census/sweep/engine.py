@@ -15,8 +15,8 @@ from solver.core import machine_code
 from solver.core.stopping import Stop
 from solver.plugins.life.census import arrays
 from solver.plugins.life.census.arrays import Bits
-from solver.plugins.life.census.cubes import CubeGroup, CubeResult, Cubes
 from solver.plugins.life.census.candidates import free_units
+from solver.plugins.life.census.cubes import CubeGroup, CubeResult, Cubes
 from solver.plugins.life.census.requirements import kept_symmetries
 from solver.plugins.life.census.search import Search, tower_counts
 from solver.plugins.life.census.simulation import meets
