@@ -45,13 +45,13 @@ class LeadingEdge:
 def leading_edge(search: Search, directions: Sequence[Cell]) -> LeadingEdge:
     """Push the pattern in each of these directions that the search allows.
 
-    A direction is one step down and right, and no two may oppose each other.
+    A direction is a step of one cell, as (rows down, columns right). No two may be opposite.
     """
     clauses: set[Clause] = set()
     if search.edges == "plane":
         for direction in (each for each in directions if _can_slide(search, each)):
             clauses.update(_blocked_by(search, *each) for each in _advances(search, direction))
-    elif directions and _can_slide(search, (1, 0)) and _can_slide(search, (0, 1)):
+    elif directions and _can_slide(search, (1, 0)) and _can_slide(search, (0, 1)):  # on a torus
         (rows, cols), (down, right) = search.size, np.max(directions, axis=0) > 0
         clauses.add(frozenset({(0, int(down * (rows - 1) * cols + right * (cols - 1)))}))
     symmetries = (
@@ -62,15 +62,15 @@ def leading_edge(search: Search, directions: Sequence[Cell]) -> LeadingEdge:
     return LeadingEdge(tuple(sorted(clauses, key=sorted)), tuple(symmetries))
 
 
-def headings(search: Search) -> list[Cell]:
-    """Return the steps along a column and a row in which a ship flies. An oscillator has none."""
+def flight_directions(search: Search) -> list[Cell]:
+    """Return a ship's direction along each axis on which it moves. An oscillator has none."""
     down, right = ((distance > 0) - (distance < 0) for distance in travel(search))
     return [step for step in ((down, 0), (0, right)) if any(step)]
 
 
 def ship_directions(search: Search) -> list[Cell]:
     """Return every direction in which a spaceship on the plane may be pushed."""
-    steps = headings(search) if search.edges == "plane" else []
+    steps = flight_directions(search) if search.edges == "plane" else []
     if len(steps) == 2:  # a ship with a diagonal mirror can only slide along that
         steps.append((steps[0][0], steps[1][1]))
     return [step for step in steps if _can_slide(search, step)]
@@ -104,7 +104,9 @@ def put_back(bits: Bits, search: Search, *, unique: bool) -> Iterator[Bits]:
 def phases_are_alike(search: Search) -> bool:
     """Tell whether this is a ship along a row or column, of which any phase would do as well."""
     any_count = search.towers[0] <= 1 and search.towers[1] >= cell_count(search)
-    is_straight = search.edges == "plane" and len(headings(search)) == 1 and not search.transform
+    is_straight = (
+        search.edges == "plane" and len(flight_directions(search)) == 1 and not search.transform
+    )
     return is_straight and any_count
 
 
@@ -118,10 +120,11 @@ def _can_slide(search: Search, direction: Cell) -> bool:
 def _advances(search: Search, direction: Cell) -> Iterator[tuple[int, Cell]]:
     """Yield the ways to move a solution forwards: start it so many generations later, and slide it.
 
-    Each gains ground, of a cell at most, so repeating them must end at a solution that none fits.
+    Each moves it on by up to a cell, so repeating them must end at a solution that none of them
+    leaves on the table. It is enough to search for those.
     """
     yield 0, direction
-    if search.period and phases_are_alike(search) and [direction] == headings(search):
+    if search.period and phases_are_alike(search) and [direction] == flight_directions(search):
         distance = max(map(abs, search.shift or ()))
         for phases in range(1, search.period):
             # By then it has flown phases × distance / period cells. Take the whole ones back.
@@ -130,13 +133,14 @@ def _advances(search: Search, direction: Cell) -> Iterator[tuple[int, Cell]]:
 
 
 def _blocked_by(search: Search, phases: int, step: Cell) -> Clause:
-    """Return the towers that would leave the table if a solution began later and took this step."""
+    """Return the cells that would leave the table if a solution began later and took this step."""
     period, (down, right) = search.period or 1, search.shift or (0, 0)
     blocking: set[tuple[int, int]] = set()
     for generation in range(phases, search.generations + phases + 1):
-        laps = 0 if generation <= search.generations else generation // period
-        ends = _destinations(search.size, (step[0] + laps * down, step[1] + laps * right))
-        earlier = generation - laps * period
+        # A generation past the last is an earlier one, shifted once for each period between them.
+        periods = 0 if generation <= search.generations else generation // period
+        ends = _destinations(search.size, (step[0] + periods * down, step[1] + periods * right))
+        earlier = generation - periods * period
         blocking.update((earlier, cell) for cell, end in enumerate(ends) if end is None)
     return frozenset(blocking)
 

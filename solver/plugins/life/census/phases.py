@@ -61,6 +61,7 @@ class PeriodicBoard:
         stop = Stop()
         session = Session(formula, before + after, stop)
         while (solution := session.solve(stop)) is not None:
+            # A solution's low bits are the split before a period, and its high bits that after it.
             followed: list[int] = []
             while solution is not None and solution not in followed:
                 followed.append(solution)
@@ -90,26 +91,27 @@ class PeriodicBoard:
                 (tuple(parts.items()), then.island_of.get(cell))
                 for cell, parts in self._neighbourhoods(now).items()
             }
-            for parts, heir in steps:
+            for parts, successor in steps:
                 pictures = {old[island]: picture for island, picture in parts}
-                self._require_step(formula, pictures, None if heir is None else new[heir])
+                self._require_step(formula, pictures, None if successor is None else new[successor])
         return formula, variables[0], variables[-1]
 
-    def _require_step(self, formula: Cnf, pictures: dict[int, int], heir: int | None) -> None:
+    def _require_step(self, formula: Cnf, pictures: dict[int, int], successor: int | None) -> None:
         """Require that one cell lives on in exactly one part, or else in neither.
 
         `pictures` has, for the variable of each island nearby, its share of the cell's 3×3 block.
-        `heir` is the variable of the island that holds the cell next, if the cell is live then.
+        `successor` is the variable of the island that holds the cell next, if it is live then.
         """
         whole = sum(pictures.values())
         for in_first in product((False, True), repeat=len(pictures)):
             chosen = dict(zip(pictures, in_first, strict=True))
             first = sum(pictures[variable] for variable in pictures if chosen[variable])
+            # The clause applies only if the islands are shared out in just this way.
             otherwise = [-variable if chosen[variable] else variable for variable in pictures]
-            if self._lives[first] + self._lives[whole - first] != (heir is not None):
+            if self._lives[first] + self._lives[whole - first] != (successor is not None):
                 formula.require(*otherwise)
-            elif heir is not None:
-                formula.require(*otherwise, heir if self._lives[first] else -heir)
+            elif successor is not None:
+                formula.require(*otherwise, successor if self._lives[first] else -successor)
 
     def _returned(self) -> _Phase:
         """Return generation `period`, whose islands keep the numbers that they had at the start."""
@@ -128,19 +130,19 @@ class PeriodicBoard:
     def _as_islands(self, cells: Iterable[Cell]) -> _Phase:
         left, island_of, islands = set(cells), {}, 0
         while left:
-            shore = [min(left)]
-            left.remove(shore[0])
-            while shore:
-                cell = shore.pop()
+            unvisited = [min(left)]
+            left.remove(unvisited[0])
+            while unvisited:
+                cell = unvisited.pop()
                 island_of[cell] = islands
                 touching = left.intersection(self._around(cell))
                 left -= touching
-                shore += touching
+                unvisited += touching
             islands += 1
         return _Phase(island_of, islands)
 
     def _neighbourhoods(self, phase: _Phase) -> dict[Cell, dict[int, int]]:
-        """For each cell near a live one, give each island's share of its block as a picture.
+        """Return, for each cell near a live one, each island's share of its block as a picture.
 
         A picture is a row of `transition_table`. On the plane, cells off the table count too.
         """
@@ -164,14 +166,14 @@ class PeriodicBoard:
         """Yield a phase in each orientation, pushed to the top left."""
         rows, cols = self._search.size
         live_rows, live_cols = map(list, zip(*phase.island_of, strict=True))
-        circles = (
+        wraps = (
             self._torus and len(set(live_rows)) == rows,
             self._torus and len(set(live_cols)) == cols,
         )
         downs, rights = self._from_each_end(live_rows, rows), self._from_each_end(live_cols, cols)
         for down, right in product(downs, rights):
-            yield circles, tuple(sorted(zip(down, right, strict=True)))
-            yield circles[::-1], tuple(sorted(zip(right, down, strict=True)))
+            yield wraps, tuple(sorted(zip(down, right, strict=True)))
+            yield wraps[::-1], tuple(sorted(zip(right, down, strict=True)))
 
     def _from_each_end(self, places: list[int], length: int) -> Iterator[list[int]]:
         """Measure the live cells' places on one axis from each end of the shape.

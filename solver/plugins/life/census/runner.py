@@ -72,7 +72,7 @@ class _CubeRun:
         self._finished: dict[int, Bits] = {}
         self._cut_short: list[Bits] = []
         self._share_done = 0.0
-        self._front = 0  # the first cube that is not finished
+        self._unbroken = 0  # how many cubes are finished, in an unbroken series from cube 0
         self._checkpoint = None
         if job.checkpoint is not None:
             self._checkpoint = Checkpoint(
@@ -88,7 +88,7 @@ class _CubeRun:
         order = self.cubes.shuffled(largest_first=self._job.stop.overdue == -math.inf)
         for _ in self._run(order, progress):
             pass
-        return self._answer(self._everything(), complete=self._front == self.cubes.count)
+        return self._answer(self._everything(), complete=self._unbroken == self.cubes.count)
 
     def first_cubes(self, *, in_order: bool) -> Found:
         """Run the shortest series of cubes that passes the limit, or holds the fewest towers.
@@ -96,10 +96,11 @@ class _CubeRun:
         Only an unbroken series from cube 0 counts, so the answer does not depend on the workers.
         """
         job, limit = self._job, self._job.limit or math.inf
-        found = tested = 0
+        found = tested = 0  # boards in the series so far, and when the answer was last counted
         with closing(self._series()) as ends:
             for end in ends:
                 found += len(self._finished[end - 1])
+                # The cubes come by rising number of towers, and this may be the last of a number.
                 ends_a_count = self._towers_in(end) > self._towers_in(end - 1)
                 has_all_fewest = job.search.fewest and ends_a_count
                 may_pass_limit = _LARGEST_CLASS * found > limit and found > _RETEST_GROWTH * tested
@@ -110,9 +111,9 @@ class _CubeRun:
                         return answer
                     if len(answer.bits) > limit:
                         return self._some_of(answer.bits)
-        bits, complete = self._everything(), self._front == self.cubes.count
+        bits, complete = self._everything(), self._unbroken == self.cubes.count
         if job.search.fewest and not complete:  # only so far is it proven that none has fewer
-            bits = bits[arrays.tower_totals(bits) <= self._towers_in(self._front)]
+            bits = bits[arrays.tower_totals(bits) <= self._towers_in(self._unbroken)]
         return self._answer(bits, complete=complete)
 
     def _series(self) -> Generator[int, None, None]:
@@ -120,13 +121,13 @@ class _CubeRun:
         end = 0
         with closing(self._run(range(self.cubes.count), self._job.progress)) as steps:
             for _ in steps:
-                while end < min(self._front, self.cubes.count - 1):
+                while end < min(self._unbroken, self.cubes.count - 1):
                     yield (end := end + 1)
 
     def _run(self, order: Iterable[int], progress: Progress) -> Generator[None, None, None]:
         """Search the cubes that are left. Yield before the first, and after each is finished."""
         yield
-        if self._front == self.cubes.count:
+        if self._unbroken == self.cubes.count:
             return
         job, stored = self._job, set(self._finished)
         left = (cube for cube in order if cube not in stored)
@@ -150,8 +151,8 @@ class _CubeRun:
     def _keep(self, cube: int, bits: Bits) -> None:
         self._finished[cube] = bits
         self._share_done += self.cubes.share(cube)
-        while self._front in self._finished:
-            self._front += 1
+        while self._unbroken in self._finished:
+            self._unbroken += 1
 
     def _answer(self, bits: Bits, *, complete: bool) -> Found:
         partition = self._task.partition
@@ -181,29 +182,39 @@ class _CubeRun:
 @contextmanager
 def forecasting(progress: Progress, note: Callable[[str], None]) -> Iterator[Progress]:
     """Give a `Progress` that a thread watches, since a stalled search reports nothing itself."""
-    shares: list[float] = []  # when the work began, and now
-    ended = threading.Event()
-
-    def report(done: float, total: float) -> None:
-        shares[1:] = [done / total] if shares else [done / total] * 2
-        progress(done, total)
-
-    def watch() -> None:
-        wait, before, since = _FIRST_SECONDS, None, time.monotonic()
-        while not ended.wait(wait):
-            first, last = shares or (0, 0)
-            gained = last - (first if before is None else before)
-            if remark := forecast(last, gained, time.monotonic() - since):
-                note(remark)
-            wait, before, since = 3 * wait, last, time.monotonic()
-
-    watcher = threading.Thread(target=watch, daemon=True)
+    forecaster = _Forecaster(progress, note)
+    watcher = threading.Thread(target=forecaster.watch, daemon=True)
     watcher.start()
     try:
-        yield report
+        yield forecaster.report
     finally:
-        ended.set()
+        forecaster.ended.set()
         watcher.join()
+
+
+class _Forecaster:
+    """Passes progress on, and at growing intervals makes a note of how long is left."""
+
+    def __init__(self, progress: Progress, note: Callable[[str], None]) -> None:
+        self._progress, self._note = progress, note
+        self.ended = threading.Event()
+        self._share = 0.0
+        self._first_share: float | None = None  # with a checkpoint, the work begins part done
+
+    def report(self, done: float, total: float) -> None:
+        if self._first_share is None:
+            self._first_share = done / total
+        self._share = done / total
+        self._progress(done, total)
+
+    def watch(self) -> None:
+        wait, last_share, since = _FIRST_SECONDS, None, time.monotonic()
+        while not self.ended.wait(wait):
+            share = self._share
+            gained = share - ((self._first_share or 0) if last_share is None else last_share)
+            if remark := forecast(share, gained, time.monotonic() - since):
+                self._note(remark)
+            wait, last_share, since = 3 * wait, share, time.monotonic()
 
 
 def forecast(done: float, gained: float, seconds: float) -> str | None:

@@ -30,7 +30,7 @@ from solver.plugins.life.census.candidates import candidate_count
 from solver.plugins.life.census.checkpoint import header_of
 from solver.plugins.life.census.engines import BACKTRACK, SAT, SWEEP
 from solver.plugins.life.census.jobs import Found, Job, from_leading_edge, whole_classes
-from solver.plugins.life.census.leading_edge import headings, ship_directions
+from solver.plugins.life.census.leading_edge import flight_directions, ship_directions
 from solver.plugins.life.census.runner import forecasting, run_cubes
 from solver.plugins.life.census.search import Search, is_plain
 
@@ -116,7 +116,7 @@ def _long_run(job: Job) -> Found:
 
 def _engine_for_a_long_run(search: Search) -> str:
     """Choose backtracking only where it is sure to win, since cubes cannot hold a race."""
-    is_ship_or_symmetric = headings(search) or search.symmetry not in (None, "none")
+    is_ship_or_symmetric = flight_directions(search) or search.symmetry not in (None, "none")
     return BACKTRACK if is_ship_or_symmetric and _can_take(BACKTRACK, search) else SAT
 
 

@@ -16,7 +16,7 @@ from solver.robot.sections import EV3_SENSOR_PORTS, MOTOR_PORTS
 from solver.robot.simulator.imperfections import PRESETS, QUICKEST_PACE
 
 GOOD_ENOUGH = 0.95
-"""From this share of perfect rounds, a trial could not show that a change makes it more."""
+"""With this share of perfect rounds or more, a trial is too short to show any gain."""
 
 _TRIAL_RUNS = 50
 _WIDER_JAWS_MM, _MORE_CLEARANCE_MM = 30, 5
@@ -34,7 +34,7 @@ _CALIBRATED = (
 
 
 class Change(NamedTuple):
-    """`settings` has the new keys of each section of the profile. Calibration has none."""
+    """A change to try. `settings` has the profile's new keys by section; calibration has none."""
 
     name: str
     action: str
@@ -42,7 +42,7 @@ class Change(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """There is no rehearsal where the changed robot has no plan that scores as much."""
+    """A change and its rehearsal, which is None if the changed robot cannot score as much."""
 
     change: Change
     rehearsal: Rehearsal | None
@@ -81,6 +81,7 @@ def clear_winner(before: Rehearsal, trials: Sequence[Trial]) -> Trial | None:
 
 
 def _rebuilds(robot: Profile, hub: str) -> Iterator[Change]:
+    """Yield every change but those of pace."""
     width = robot.gripper.width_mm + _WIDER_JAWS_MM
     jaws = Change("jaws", f"widen the jaws to {width:g} mm", {"gripper": {"width_mm": width}})
     if sensors := _better_sensors(robot, hub):

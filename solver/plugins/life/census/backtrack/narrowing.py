@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from solver.core.errors import InputError
 from solver.plugins.life.board import Size
-from solver.plugins.life.census.leading_edge import headings
+from solver.plugins.life.census.leading_edge import flight_directions
 from solver.plugins.life.census.search import Search
 from solver.plugins.life.symmetry import keeps_step
 
@@ -27,7 +27,7 @@ def narrower_series(search: Search) -> list[Iterator[Search]]:
     """
     if search.pins:
         return []
-    noses, symmetries = headings(search), [search.symmetry or "none"]
+    noses, symmetries = flight_directions(search), [search.symmetry or "none"]
     if symmetries == ["none"] and not search.transform:
         mirrors = [name for name in _MIRRORS if keeps_step(name, search.shift or (0, 0))]
         symmetries += mirrors if noses else _SYMMETRIES_OF_OSCILLATORS

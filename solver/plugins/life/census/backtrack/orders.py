@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from solver.plugins.life.board import Cell
 from solver.plugins.life.census.backtrack.statement import Statement
 from solver.plugins.life.census.candidates import candidate_count
-from solver.plugins.life.census.leading_edge import headings
+from solver.plugins.life.census.leading_edge import flight_directions
 from solver.plugins.life.census.periods import travel
 from solver.plugins.life.census.search import Search, cell_count
 
@@ -41,7 +41,7 @@ def best_order(statement: Statement) -> Order:
     variables = merged[np.array(statement.boards).ravel()]
     single = (bound.literals[0] for bound in statement.bounds if len(bound.literals) == 1)
     undecided = ~np.isin(variables, merged[[abs(literal) for literal in single]])
-    noses = headings(search)
+    noses = flight_directions(search)
 
     def cost(front: Cell) -> tuple[float, list[int]]:
         order = _line_by_line(search, front)

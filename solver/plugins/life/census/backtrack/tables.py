@@ -113,12 +113,12 @@ def _blocks(statement: Statement, variable_of: Integers) -> Integers:
     padded = np.pad(boards, ((0, 0), (0, 1)), constant_values=variable_of[OUTSIDE])
     around = blocks(search.size, torus=search.edges == "torus")
     places = np.array([[-1 if cell is None else cell for cell in block] for block in around])
-    stated = np.dstack([padded[:-1, places], boards[1:]]).reshape(-1, BLOCK_VARIABLES)
+    every = np.dstack([padded[:-1, places], boards[1:]]).reshape(-1, BLOCK_VARIABLES)
     # A symmetric search has the same block several times, turned about. Rules are isotropic, so
     # each is put into its least orientation, where the copies coincide.
-    least, rows = stated.copy(), np.arange(len(stated))
+    least, rows = every.copy(), np.arange(len(every))
     for symmetry in symmetries((3, 3))[1:]:
-        turned = stated[:, [*symmetry, len(BLOCK)]]
+        turned = every[:, [*symmetry, len(BLOCK)]]
         first = (turned != least).argmax(axis=1)
         sooner = turned[rows, first] < least[rows, first]
         least[sooner] = turned[sooner]

@@ -1,9 +1,9 @@
 """A few varied boards, by seed, from a table too large for a census.
 
-A solver is lost on a large table, so each try gives it an easier question whose answers also
-answer the user's: a snug window at a random place, or a roomy one and a board that repeats after
-two generations. The sample is varied, but it is not uniform. Where windows cannot help, the solver
-gets the question as it stands.
+A solver is slow on a large table, so each try gives it an easier question whose answers also
+answer the user's. The towers must keep to a *window*, which is a small square at a random place.
+It is either snug, or roomy with the board made to repeat after two generations. The sample is
+varied, but it is not uniform. Where windows cannot help, the solver gets the question as it stands.
 """
 
 import random
@@ -31,8 +31,10 @@ from solver.plugins.life.symmetry import moved, symmetries
 
 _SNUG, _ROOMY = 2.5, 5  # cells of a window for each tower
 _WINDOWS_IN_A_ROW = 4  # without a find; then the whole table, to prove that none is left
-_ROOMY_SHARE = 0.7  # of the windows
-_WINDOW_SLICES = 3  # for each board; another window is a better bet than a longer wait
+_ROOMY_SHARE = 0.7  # of the windows, the rest being snug
+# A solver works in slices of a fixed effort. This many for each board is a short wait, but another
+# window is a better bet than a longer one.
+_WINDOW_SLICES = 3
 _REPEATS_PER_BOARD = 3  # after so many for each board wanted, the same shape elsewhere will do
 _WINDOW_COUNTS = 40  # windows are tried for only so many of the lowest tower counts
 _LARGEST_PINNED = 100  # cells around pinned towers, past which a window is no easier
@@ -72,9 +74,8 @@ def _varied_boards(job: Job, settings: Settings, wanted: int) -> tuple[list[int]
         for bits in boards:
             if by_shape.setdefault(_shape(Board(*job.search.size, bits)), bits) != bits:
                 shifted.append(bits)
-            if wanted == len(by_shape) or wanted * _REPEATS_PER_BOARD == len(by_shape) + len(
-                shifted
-            ):
+            seen = len(by_shape) + len(shifted)
+            if len(by_shape) == wanted or seen == wanted * _REPEATS_PER_BOARD:
                 break
             job.progress(len(by_shape), wanted)
         else:
@@ -160,6 +161,7 @@ class _Sampler:
             blocked = len(self._taken)
 
     def _found_by(self, session: Session, most: int, slices: int) -> Iterator[int]:
+        """Yield up to `most` boards. `Stopped` is raised if one takes more than its `slices`."""
         for _ in range(most):
             if (bits := session.solve(self._stop, slices=slices)) is None:
                 return
@@ -179,6 +181,7 @@ class _Sampler:
         return bits
 
     def _in_a_window(self) -> Session:
+        """Return a solver for a random number of towers in a random window."""
         towers = self._choose(tower_counts(self._search)[:_WINDOW_COUNTS])
         search, room = replace(self._search, towers=(towers, towers)), _SNUG
         if self._random() < _ROOMY_SHARE:
