@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from solver.core.errors import InputError, argument, error_location, quoted
+from solver.core.errors import InputError, argument, error_location, quoted, warn
 from solver.core.reading.matrices import Row, read_matrix
 from solver.core.reading.numbers import is_number
 from solver.core.reading.source import Source
@@ -99,13 +99,29 @@ def _below_header(source: Source, rows: list[Row]) -> tuple[dict[str, int], int,
             if re.fullmatch(pattern, cell, re.IGNORECASE)
         }
         if {"source", "target"} <= columns.keys():
-            names = {header.cells[columns["source"]], header.cells[columns["target"]]}
-            if any(row is not header and names.intersection(row.cells[:2]) for row in rows):
-                return None  # they are two vertices
+            if _is_an_edge_after_all(source, header, rows):
+                return None
             for title in rows[:place]:
                 note_title(source, title.line)
             return columns, len(header.cells), rows[place + 1 :]
     return None
+
+
+def _is_an_edge_after_all(source: Source, header: Row, rows: list[Row]) -> bool:
+    """Tell whether a row such as `source target` joins two vertices. Note any doubt about it."""
+    if len(header.cells) > 3 or not all(map(is_number, header.cells[2:])):
+        return False
+    names, written = set(header.cells[:2]), quoted(source.lines[header.line - 1].strip())
+    vertices = names & {name for row in rows if row is not header for name in row.cells[:2]}
+    if vertices == names:
+        cause = f"took {written} for an edge, since both are vertices; if it is a header, delete it"
+        warn(cause, file=source.name)
+    elif vertices:
+        cause = (
+            f"took {written} for a header; if it is an edge, put a header of src and dst above it"
+        )
+        warn(cause, file=source.name)
+    return vertices == names
 
 
 def _without_header(source: Source, rows: list[Row]) -> tuple[dict[str, int], int, list[Row]]:

@@ -80,15 +80,21 @@ def from_edge_list(source: Source) -> tuple[Any, set[str]]:
         nodetype=cache(_listed_name),
     )
     if listed.directed is None:
-        pairs = set(listed.edges)
-        if both := next(((a, b) for a, b in listed.edges if a != b and (b, a) in pairs), None):
-            warn(
-                f"took the edges for undirected, so {quoted(' '.join(both))} and its reverse count "
-                "as two; for a directed graph, use the header Source,Target,Type and the Type "
-                "Directed",
-                file=source.name,
-            )
+        _note_signs_of_direction(source, listed.edges)
     return graph, listed.weights
+
+
+def _note_signs_of_direction(source: Source, edges: list[tuple[str, str]]) -> None:
+    """Warn if a list that is read as undirected has an edge both ways, or SNAP's first line."""
+    pairs = set(edges)
+    if both := next(((a, b) for a, b in edges if a != b and (b, a) in pairs), None):
+        sign = f"so {quoted(' '.join(both))} and its reverse count as two"
+    elif source.lines[0].lower().startswith("# directed"):
+        sign = "though the comment on line 1 says otherwise"
+    else:
+        return
+    advice = "for a directed graph, use the header Source,Target,Type and the Type Directed"
+    warn(f"took the edges for undirected, {sign}; {advice}", file=source.name)
 
 
 class _GraphmlOutline:

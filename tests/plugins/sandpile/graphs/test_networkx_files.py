@@ -112,7 +112,6 @@ def test_edge_lists_as_they_are_saved(text, solve):
     [
         ('"New York" Boston\nBoston Bath', "Bath", {"New York", "Boston"}),
         ("Source,Target\n#a,#b\n#b,St John's", "#a", {"#b", "St John's"}),
-        ("source target\nsource a\na target", "target", {"source", "a"}),
         ("sea 1\n1 2", "sea", {"1", "2"}),
         ("0 1\n1 1", "0", {"1"}),
         ("007 7\n7 1.5", "7", {"007", "1.5"}),
@@ -120,6 +119,19 @@ def test_edge_lists_as_they_are_saved(text, solve):
 )
 def test_names_stay_as_they_are(text, sink, others, solve):
     assert solve(text, sink=sink).result["grains"].keys() == others
+
+
+@pytest.mark.parametrize(
+    ("text", "note", "others"),
+    [
+        ("source target\nsource a\na target", "for an edge", {"source", "target"}),
+        ("source,target\nsource,a\na,b", "for a header", {"source", "b"}),
+        ("# Directed graph\nsource a\na b", "line 1 says otherwise", {"source", "b"}),
+    ],
+)
+def test_a_first_line_that_is_in_doubt_is_noted(text, note, others, solve):
+    with pytest.warns(InputWarning, match=note):
+        assert solve(text, sink="a").result["grains"].keys() == others
 
 
 def test_gephis_type_column_directs_the_edges():
