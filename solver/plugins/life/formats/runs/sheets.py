@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from solver.core.errors import InputError, error_location, quoted, warn
 from solver.core.limits import MAX_RUNS, check_limit
-from solver.core.reading.documents import Fields, as_integer, read_json
+from solver.core.reading.documents import Fields, as_boolean, as_integer, read_json
 from solver.core.reading.matrices import Row
+from solver.core.reading.numbers import is_number
 from solver.core.reading.source import Source, text_source
 from solver.plugins.life.competition.runs import Run
 from solver.plugins.life.competition.stopwatch import may_be_minutes
@@ -106,9 +107,12 @@ def _cells(row: Row, keys: Sequence[str], *, is_our_ranking: bool) -> dict[str, 
 
 
 def _is_total(row: Row, cells: Mapping[str, str], *, is_last: bool) -> bool:
-    """Tell whether a row is a total. A team called Total has a board, and is seldom last."""
+    """Tell whether a row is a total, and not the run of a team that is called Total.
+
+    A team's row has a board. But if that is a number, in the last row, it may be a sum as well.
+    """
     label = cells.get("team") or next(filter(None, row.cells))
-    return says_total(label) and (is_last or "board" not in cells)
+    return says_total(label) and ("board" not in cells or (is_last and is_number(cells["board"])))
 
 
 def _is_unplayed(cells: Mapping[str, str]) -> bool:
@@ -157,7 +161,7 @@ def _record(cells: Mapping[str, str]) -> dict[str, object]:
         cells["seconds"] = code
     record: dict[str, object] = {key: cells[key] for key in _SINGLES if key in cells}
     if tick := cells.get("disqualified"):
-        record["disqualified"] = "yes" if result_code(tick) else _TICKS.get(tick.lower(), tick)
+        record["disqualified"] = _is_ticked(tick)
     if "seconds" in cells:
         record["seconds"] = _with_lost_zeros(cells["seconds"])
     if "regulations" in cells:
@@ -170,6 +174,15 @@ def _record(cells: Mapping[str, str]) -> dict[str, object]:
     if times := _items(cells.get("beeps", "")) or _numbered(cells, "t"):
         record["beeps"] = list(map(_with_lost_zeros, times))
     return record
+
+
+def _is_ticked(cell: str) -> bool:
+    """Read a cell of the column that marks disqualified runs."""
+    try:
+        return bool(result_code(cell)) or as_boolean(_TICKS.get(cell.lower(), cell))
+    except InputError:
+        cause = f"{quoted(cell)} does not say whether the run is disqualified"
+        raise InputError(f"{cause}; write yes or x if it is, and else no or nothing") from None
 
 
 def _items(cell: str) -> list[str]:

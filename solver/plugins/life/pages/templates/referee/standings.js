@@ -46,6 +46,7 @@ function standingsRow(place, decimals) {
   const row = element("tr", {}, cell("rank", element("b", {}, place.rank)), name, cell("score", place.score), cell("time", time));
   if (rounds.length > 1) row.append(...rounds);
   row.dataset.rank = place.rank;
+  row.classList.toggle("disqualified", Boolean(place.disqualified));
   return row;
 }
 
