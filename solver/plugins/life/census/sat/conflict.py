@@ -65,7 +65,7 @@ def explain(conflict: Conflict, search: Search) -> str:
         return f"This requirement cannot be met: {listed}."
     if conflict.minimal:
         return f"These requirements conflict, and any fewer of them can be met: {listed}."
-    return f"These requirements conflict, though there was no time to prove each needed: {listed}."
+    return f"These requirements conflict, though some of them may not be needed: {listed}."
 
 
 def blames_defaults(conflict: Conflict, search: Search) -> bool:
