@@ -87,7 +87,9 @@ def truth_value(name: str, value: object) -> bool:
 
 
 def whole_number(name: str, value: object, *, least: int | None = None) -> int:
-    """Check an argument that counts something. NumPy's integers pass, and True does not."""
+    """Check an argument that counts something. 3.0 and NumPy's numbers pass, and True does not."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     number = int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
     if number is None or (least is not None and number < least):
         bound = "" if least is None else f", at least {least}"
