@@ -28,7 +28,7 @@ def test_the_example_holds_the_defaults_and_every_key():
     uncommented = parse(re.sub(r"(?m)^# (?=\w+ = |\[)", "", text))
     assert (uncommented.sensors, uncommented.scanner) == (Sensors(), Scanner())
     assert uncommented.footprint() == Profile().footprint()
-    manual = (ROOT / "docs" / "profile.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "robot.md").read_text(encoding="utf-8")
     for key in (key.name for section in SECTIONS.values() for key in fields(section)):
         assert f"{key} = " in text
         assert f"`{key}`" in manual

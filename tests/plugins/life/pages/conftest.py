@@ -1,11 +1,13 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 
 from tests.plugins.life.pages.hall import Referee, day_page
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_SCREEN = {"width": 1280, "height": 720}
 
 
 @pytest.fixture(scope="package")
@@ -17,27 +19,60 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which(program) or program)
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which(program) or program,
+            args=["--disable-gpu"],  # an emulated one is slower than none
+        )
         yield browser
         browser.close()
 
 
+@pytest.fixture(scope="package")
+def screen_tab(browser):
+    """A tab that is kept, as opening one costs more than most tests."""
+    with browser.new_context(offline=True, viewport=_SCREEN) as context:
+        yield context.new_page()
+
+
 @pytest.fixture
-def visit(browser):
+def visit(screen_tab):
     """Open a file. The test fails if the page has an error, or asks for anything but itself."""
-    context, faults = browser.new_context(offline=True), []
-
-    def open_page(path):
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda sent: sent.url == path.as_uri() or faults.append(sent.url))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    context.close()
+    faults = yield from _visiting(screen_tab.context, [screen_tab])
+    for page in screen_tab.context.pages[1:]:
+        page.close()
+    screen_tab.goto("about:blank")
+    screen_tab.set_viewport_size(_SCREEN)
+    screen_tab.emulate_media(media="null")
     assert faults == []
+
+
+@pytest.fixture
+def visit_afresh(browser):
+    """The same in a browser profile of its own, for a test that stores things or sets the clock."""
+    with browser.new_context(offline=True) as context:
+        faults = yield from _visiting(context, [])
+    assert faults == []
+
+
+def _visiting(context, spare_tabs):
+    faults = []
+    with ExitStack() as listeners:
+
+        def open_page(path):
+            page = spare_tabs.pop() if spare_tabs else context.new_page()
+            for event, listener in {
+                "pageerror": lambda error: faults.append(error),
+                "console": lambda message: faults.append(message.text),
+                "request": lambda sent: sent.url == path.as_uri() or faults.append(sent.url),
+            }.items():
+                page.on(event, listener)
+                listeners.callback(page.remove_listener, event, listener)
+            page.goto(path.as_uri())
+            return page
+
+        yield open_page
+        context.cookies()  # a round trip, which brings in any event that is on its way
+    return faults
 
 
 @pytest.fixture(scope="package")

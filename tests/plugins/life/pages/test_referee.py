@@ -25,11 +25,11 @@ def runs_in(path):
     return merged([read_runs(read_source(path), RunContext(Overrides()))]).runs
 
 
-def test_a_day_on_a_phone_gives_the_standings_that_life_score_does(visit, tmp_path):
+def test_a_day_on_a_phone_gives_the_standings_that_life_score_does(visit_afresh, tmp_path):
     teams, path = tmp_path / "teams.txt", tmp_path / "day.html"
     teams.write_text(f"Żubry\nOwls\n{ODD}\n", encoding="utf-8")
     solver("life", "referee", FIXTURES / "v1" / "life-draw.toml", "--teams", teams, "-o", path)
-    referee = Referee(visit(path))
+    referee = Referee(visit_afresh(path))
 
     # A tower is misplaced at beep 2, a tap is taken back, and the page is reloaded.
     referee.open("Żubry", 1)
@@ -70,10 +70,10 @@ def test_a_day_on_a_phone_gives_the_standings_that_life_score_does(visit, tmp_pa
     assert referee.standings("best") == standings_of(saved, basis="best")
 
 
-def test_other_regulations_go_from_the_draw_to_the_saved_day(visit, tmp_path):
+def test_other_regulations_go_from_the_draw_to_the_saved_day(visit_afresh, tmp_path):
     draw, path = FIXTURES / "v1" / "life-draw-regulations.toml", tmp_path / "day.html"
     solver("life", "referee", draw, "-o", path)
-    referee = Referee(visit(path))
+    referee = Referee(visit_afresh(path))
     referee.page.fill("#add-team input", " Late  Larks ")
     referee.tap("#add-team button", "#start")
     referee.beep(*[40] * 6)
@@ -119,17 +119,17 @@ def test_the_pages_scorer_agrees_with_ours(referee):
     assert len({why for got in theirs for why in got["voided"]}) == 5
 
 
-def test_a_closed_tab_and_a_second_tab_lose_nothing(visit, tmp_path):
-    referee = Referee(visit(day_page(tmp_path)))
+def test_a_closed_tab_and_a_second_tab_lose_nothing(visit_afresh, tmp_path):
+    referee = Referee(visit_afresh(day_page(tmp_path)))
     referee.open("Owls", 2)
     referee.tap("#start")
     referee.beep(30)
-    second = Referee(visit(tmp_path / "day.html"), referee.now)
+    second = Referee(visit_afresh(tmp_path / "day.html"), referee.now)
     second.beep(30)
     referee.page.wait_for_selector("#beep-name:has-text('Beep 3')")
     referee.page.close()
     second.page.close()
-    third = Referee(visit(tmp_path / "day.html"), second.now)
+    third = Referee(visit_afresh(tmp_path / "day.html"), second.now)
     third.wait(3600)
     third.page.reload()
     assert (third.text("#team"), *third.meter()) == ("Owls", "5:00.0", 100)
@@ -206,8 +206,8 @@ def test_a_damaged_or_foreign_file_changes_nothing(referee):
         "Storage.prototype.setItem = () => { throw new Error('full'); }",
     ],
 )
-def test_without_storage_the_day_goes_on_and_can_be_saved(visit, tmp_path, refusal):
-    referee = Referee(visit(day_page(tmp_path)))
+def test_without_storage_the_day_goes_on_and_can_be_saved(visit_afresh, tmp_path, refusal):
+    referee = Referee(visit_afresh(day_page(tmp_path)))
     referee.page.add_init_script(refusal)
     referee.page.reload()
     assert "will not store the day" in referee.text("#storage")
@@ -272,21 +272,21 @@ def test_it_is_plain_which_beep_a_mark_goes_to(referee):
     assert referee.text("#key").split() == ["stays", "new", "left", "missing", "stray"]
 
 
-def test_an_added_team_and_the_round_in_use_are_remembered(visit, tmp_path):
-    referee = Referee(visit(day_page(tmp_path)))
+def test_an_added_team_and_the_round_in_use_are_remembered(visit_afresh, tmp_path):
+    referee = Referee(visit_afresh(day_page(tmp_path)))
     referee.play("Owls", 2, 30)
     referee.tap('#rounds [value="1"]')
     referee.page.fill("#add-team input", "Larks")
     referee.tap("#add-team button", "#back")
-    again = Referee(visit(tmp_path / "day.html"))
+    again = Referee(visit_afresh(tmp_path / "day.html"))
     assert again.text('#rounds [aria-pressed="true"]').startswith("Round 1")
     again.tap(("#teams bdi", "Larks"), "#remove-team")
     assert "Larks" not in again.text("#teams")
 
 
-def test_a_long_name_takes_no_room_from_the_board_on_a_small_phone(visit, tmp_path):
+def test_a_long_name_takes_no_room_from_the_board_on_a_small_phone(visit_afresh, tmp_path):
     name = "Primary School Number Twelve of Upper Middle Town, " * 3 + "team A"
-    referee = Referee(visit(day_page(tmp_path, teams=[name])))
+    referee = Referee(visit_afresh(day_page(tmp_path, teams=[name])))
     referee.page.set_viewport_size({"width": 320, "height": 568})
     referee.open(name, 1)
     referee.tap("#start")
@@ -296,12 +296,12 @@ def test_a_long_name_takes_no_room_from_the_board_on_a_small_phone(visit, tmp_pa
     assert referee.page.evaluate(extent) == [320, 568]
 
 
-def test_a_page_with_a_corrected_title_offers_the_runs(visit, tmp_path):
-    referee = Referee(visit(day_page(tmp_path)))
+def test_a_page_with_a_corrected_title_offers_the_runs(visit_afresh, tmp_path):
+    referee = Referee(visit_afresh(day_page(tmp_path)))
     referee.play("Owls", 1, 30)
-    other_draw = Referee(visit(day_page(tmp_path, boards=BOARDS[::-1])))
+    other_draw = Referee(visit_afresh(day_page(tmp_path, boards=BOARDS[::-1])))
     assert other_draw.text("#questions") == ""
-    renamed = Referee(visit(day_page(tmp_path, title="The final")))
+    renamed = Referee(visit_afresh(day_page(tmp_path, title="The final")))
     assert "1 run on these boards, from the page “Final”" in renamed.text("#questions")
     renamed.tap(("button", "Bring them"))
     assert (renamed.scores(), renamed.text("#questions")) == ({"Owls": 50}, "")

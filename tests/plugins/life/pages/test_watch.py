@@ -97,8 +97,8 @@ def test_the_table_and_the_robot_are_to_scale(visit, folder):
     assert millimetres == pytest.approx([200, 64, 160, 100], abs=0.5)
 
 
-def test_play_pause_and_the_other_controls(visit, folder):
-    page = visit(folder / "round.html")
+def test_play_pause_and_the_other_controls(visit_afresh, folder):
+    page = visit_afresh(folder / "round.html")
     page.clock.install()
     page.click("#play")
     page.clock.run_for(1000)
