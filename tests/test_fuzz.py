@@ -4,6 +4,7 @@ Each test splices odd pieces into the example files of one kind.
 """
 
 from contextlib import suppress
+from functools import cache
 
 import pytest
 from hypothesis import given
@@ -31,14 +32,22 @@ SAMPLES = {
     "dig plans": ["lagoon-*"],
 }
 
+pieces = st.sampled_from(PIECES).map(str.encode) | st.binary(max_size=3)
+
+
+@cache
+def examples_of(kind):
+    folders = PUZZLES, FIXTURES / "v1"
+    return sorted(path for f in folders for name in SAMPLES[kind] for path in f.glob(name))
+
 
 @st.composite
-def damaged(draw, paths):
-    path = draw(st.sampled_from(paths))
+def damaged(draw, kind):
+    path = draw(st.sampled_from(examples_of(kind)))
     data = path.read_bytes()
     for _ in range(draw(st.integers(1, 5))):
         start = draw(st.integers(0, len(data)))
-        piece = draw(st.sampled_from(PIECES).map(str.encode) | st.binary(max_size=3))
+        piece = draw(pieces)
         data = data[:start] + piece + data[start + draw(st.sampled_from([0, 0, 1, 2, 8, 999])) :]
     return Source(path.name, data)
 
@@ -47,9 +56,7 @@ def damaged(draw, paths):
 @fuzzing(150)
 @given(data=st.data())
 def test_a_damaged_file_is_read_or_refused(kind, data):
-    folders = PUZZLES, FIXTURES / "v1"
-    paths = sorted(path for f in folders for name in SAMPLES[kind] for path in f.glob(name))
-    source = data.draw(damaged(paths))
+    source = data.draw(damaged(kind))
     for plugin in registry.installed().plugins.values():
         with suppress(SolverError):
             assert plugin.recognise(source) in Fit

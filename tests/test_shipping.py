@@ -38,7 +38,8 @@ def test_a_wheel_works_outside_the_checkout_with_nowhere_to_cache(tmp_path):
     assert solver("life", "enumerate", "--size", "4x4", "--count", **away).stdout == "32\n"
     assert solver("life", "enumerate", "--engine", "sweep", "--count", **away).stdout == "646\n"
     assert "Score: 120" in solver("life", "plan", BLINKER, **away).stdout
-    assert "DriveBase" in solver("life", "export", BLINKER, **away).stdout
+    stored_plan = PUZZLES / "robot-plan.json"  # planning again would compile again
+    assert "DriveBase" in solver("life", "export", stored_plan, **away).stdout
     assert "<svg" in solver("life", "sheet", BLINKER, **away).stdout
     assert "part 1: 134" in solver("solve", PUZZLES / "lagoon-castle.txt", **away).stdout
 

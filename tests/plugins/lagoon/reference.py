@@ -13,9 +13,10 @@ def cell_by_cell(steps):
             path.append((path[-1][0] + UNITS[direction][0], path[-1][1] + UNITS[direction][1]))
     xs, ys = zip(*path, strict=True)
     filled = set(path)
+    vertical = [(min(a[1], b[1]), a[0], b[1] - a[1]) for a, b in pairwise(path) if a[1] != b[1]]
     for y in range(min(ys), max(ys) + 1):
         # A ray to the left, just below the centres of this row, meets the moves to or from below.
-        moves = [(a[0], b[1] - a[1]) for a, b in pairwise(path) if min(a[1], b[1]) == y]
+        moves = [(x, down) for top, x, down in vertical if top == y]
         for x in range(min(xs), max(xs) + 1):
             if sum(down for at, down in moves if at < x):
                 filled.add((x, y))

@@ -13,8 +13,6 @@ from solver.robot.export.programs import compiled_size_bound
 from tests.commands import RESULTS
 from tests.robot.export import hubs
 
-pytestmark = pytest.mark.xdist_group("programs for all boards")
-
 CENSUS = (RESULTS / "census-5x5.jsonl").read_text(encoding="utf-8").splitlines()
 BOARDS = [json.loads(line)["board"] for line in CENSUS]
 RECOMMENDED = solver.read_profile("recommended")

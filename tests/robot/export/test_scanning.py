@@ -11,8 +11,6 @@ from solver.robot.simulator.program_runner import ProgramRunner, describe_run
 from solver.robot.table import Table
 from tests.robot.export import hubs
 
-pytestmark = pytest.mark.xdist_group("scanning programs")
-
 ROBOT = solver.read_profile("recommended")
 # The blinkers differ only on far cells, one row apart, which is what a wide cone blurs.
 BOARDS = [

@@ -112,8 +112,9 @@ def test_a_random_search_gives_what_filtering_gives(seed, finely_cut):
     settings = random_search(rng, size)
     expected = reference.boards(size, **settings)
     search = as_search(size, settings)
+    jobs = 1 if seed % 4 else 2  # each thread builds every formula anew
     for engine in ("sat", "sweep"):
-        census = enumerate_boards(search, engine=engine)
+        census = enumerate_boards(search, engine=engine, jobs=jobs)
         assert census.complete
         assert sorted(map(str, census.boards)) == sorted(expected)
     unique = list(map(str, enumerate_boards(search, engine="sweep", unique=True).boards))

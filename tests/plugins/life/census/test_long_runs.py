@@ -236,5 +236,5 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path, plain):
         assert solver(*CENSUS, "--scheduler", address, "--engine", "sweep").stdout == plain
     finally:
         for process in cluster:
-            process.kill()
-            process.wait()
+            with process:  # closes its pipes, and waits for its end
+                process.kill()

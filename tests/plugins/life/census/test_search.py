@@ -108,3 +108,10 @@ def test_a_class_on_a_large_torus_is_named_by_its_least_board(size):
     if size == (5, 14):
         members = reference.symmetry_class(str(Board(*size, boards[-1])), "torus")
         assert orbit(bits[-1:], search).tolist() == sorted(Board.parse(m).bits for m in members)
+
+
+def test_a_flag_takes_what_plainly_means_true():
+    for value in ("yes", "True", 2):
+        assert Search(fewest=value) == Search(fewest=True)
+    with pytest.raises(InputError, match="fewest"):
+        Search(fewest="no")

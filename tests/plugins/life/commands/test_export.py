@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from solver.plugins.life.commands.inputs import Inputs
 from tests.commands import PUZZLES, refusal, result_of, solver
 
 BLINKER = "...../...../.###./...../....."
@@ -76,3 +77,17 @@ def test_the_boards_that_overrun_are_named(tmp_path):
     note = solver("life", "export", quick, slow, "--regulations", tmp_path / "rules.toml").stderr
     assert f"note: {slow} needs 38.0 s, and gets " in note
     assert quick not in note
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("export --all -o x.pdf", "writes no .pdf"),
+        ("export --all --to nonsense", "nonsense"),
+        ("rehearse --all --to nonsense", "nonsense"),
+    ],
+)
+def test_a_wrong_name_or_target_is_refused_before_the_census(command, cause, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Inputs, "legal_entries", lambda _: pytest.fail("the census began"))
+    assert cause in refusal("life", *command.split())

@@ -19,6 +19,7 @@ from solver import (
 )
 from solver.plugins.life.drawing.picture import round_picture
 from solver.plugins.life.pages.watch import losses, watch_page
+from solver.robot.simulator.imperfections import PRESETS
 from solver.robot.simulator.world import Fault, Tower
 from solver.robot.steps import Pose
 from tests.plugins.life.competition.reference import BOARD, generations
@@ -229,3 +230,13 @@ def test_lost_points_are_explained_and_add_up(plan):
         ([7, 8], 100, "not signalled, since the plan ends first"),
     ]
     assert score.total == 400 - 160
+
+
+def test_a_scan_that_ends_unsure_blames_no_step(watched):
+    boards = [BLINKER, "...../..#../..#../..#../....."]
+    plans = plan_rounds(boards, robot=read_profile("recommended"), generations=1, scan=True)
+    deaf = replace(PRESETS["none"], lost_echo_percent=100)
+    played = rehearse_plan(plans, errors=deaf, runs=1).replay(1)
+    page = watched(played.plan, played)
+    page.locator("#time").press("End")
+    assert page.inner_text("#step") == "Stopped while looking for the board"

@@ -14,8 +14,6 @@ from solver.robot.sections import Drive
 from tests.commands import RESULTS
 from tests.plugins.life.competition.reference import generations
 
-pytestmark = pytest.mark.xdist_group("planned census")
-
 CENSUS = (RESULTS / "census-5x5.jsonl").read_text(encoding="utf-8").splitlines()
 BOARDS = [json.loads(line)["board"] for line in CENSUS]
 

@@ -121,9 +121,9 @@ def test_killing_a_search_ends_cadical():
     # Twelve pigeons in eleven holes, in one turn that would last for hours.
     program = """
 from itertools import combinations
-from solver.constraints import cadical, formula
+from solver.constraints import cadical, cnf
 from solver.core.stopping import Stop
-pigeons = formula.Formula()
+pigeons = cnf.Cnf()
 holes = [pigeons.variables(11) for _ in range(12)]
 for each in holes:
     pigeons.require(*each)

@@ -11,8 +11,6 @@ from solver.plugins.life.census.sweep.engine import SweepEngine
 from solver.plugins.life.symmetry import symmetries
 from tests.plugins.life import reference
 
-pytestmark = pytest.mark.xdist_group("join")  # so that one worker compiles it
-
 
 def every_board(engine, search):
     found = np.concatenate([engine.search_cube(n, Stop()).bits for n in range(engine.cubes.count)])
