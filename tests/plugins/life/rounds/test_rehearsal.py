@@ -249,7 +249,7 @@ def test_diagonals_are_advised_where_square_lanes_let_the_robot_stray():
         regulations=solver.read_regulations(PUZZLES / "life-regulations.toml"),
         generations=3,
     )
-    before = rehearse_plan(plan, runs=12)
+    before = rehearse_plan(plan, runs=30)  # fewer cannot show so small a gain
     assert clear_winner(before, try_changes(before)).change.name == "diagonals"
 
 
