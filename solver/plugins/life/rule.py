@@ -41,6 +41,10 @@ _SPELLINGS = (
 )
 
 
+class RuleError(InputError):
+    """Text has the form of a rule, but one of its terms cannot be."""
+
+
 @dataclass(frozen=True)
 class Rule:
     """The neighbour counts at which an empty cell gains a tower, and at which a tower stays.
@@ -70,7 +74,7 @@ class Rule:
                 try:
                     return cls(_conditions(match["birth"]), _conditions(match["survival"]))
                 except InputError as error:
-                    raise InputError(f"{quoted(text)} is not a rule: {error.cause}") from None
+                    raise RuleError(f"{quoted(text)} is not a rule: {error.cause}") from None
         raise InputError(
             f"{quoted(text)} is not a rule; write B3/S23 or 23/3 (survival/birth), with digits 0-8"
         )

@@ -11,7 +11,7 @@ from solver import Board, InputError, InputWarning, Regulations, Rule, Search
 from solver.plugins.life.census.arrays import as_bits
 from solver.plugins.life.census.simulation import evolve
 from solver.plugins.life.formats.boards.rle import write_rle
-from tests.commands import result_of
+from tests.commands import refusal, result_of
 from tests.plugins.life import reference
 from tests.plugins.life.census.test_beyond import random_isotropic_rule
 
@@ -78,6 +78,8 @@ def test_golly_takes_the_same_step(seed, edges, tmp_path):
 def test_subtracting_from_one_count_twice_is_refused(rule):
     with pytest.raises(InputError, match="from the count 2 twice"):
         Rule.parse(rule)
+    pattern = f"x = 5, y = 5, rule = {rule}\n3o!"
+    assert "from the count 2 twice" in refusal("life", "check", "-", stdin=pattern)
 
 
 @pytest.mark.parametrize("births", ["2-a2a", "22-a", "2a2"])

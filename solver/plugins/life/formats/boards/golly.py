@@ -5,7 +5,7 @@ import re
 from solver.core.errors import InputError, argument, quoted
 from solver.core.reading.source import Source
 from solver.plugins.life.formats.boards.pattern import NamedRule
-from solver.plugins.life.rule import Rule
+from solver.plugins.life.rule import Rule, RuleError
 
 _PLANE = re.compile(r"P(\d{1,9})(?:,(\d{1,9}))?", re.IGNORECASE)
 _HISTORY = "history"  # as in LifeHistory: the same rule, with marks on some cells
@@ -39,6 +39,8 @@ def rule_of(named: NamedRule) -> Rule:
         name += "/s"
     try:
         return Rule.parse("B3/S23" if name == "life" else name.replace("_", "/"))
+    except RuleError as error:
+        raise InputError(error.cause, line=named.line) from None
     except InputError:
         raise InputError(
             f"{quoted(named.name)} is not a rule that solver knows; "
