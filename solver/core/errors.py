@@ -4,6 +4,8 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+_MOST_CHOICES = 20  # a longer list would bury the message
+
 _at_a_shell = False
 
 
@@ -105,12 +107,15 @@ def quoted(value: object) -> str:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """Return advice on an unknown word: the nearest known one, or a list of them all."""
+    """Return advice on an unknown word: the nearest known one, or a list of them."""
     from difflib import get_close_matches
 
     choices = list(known)
     nearest = get_close_matches(word[:100], choices, n=1)
-    return f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(choices)}"
+    if nearest:
+        return f"did you mean '{nearest[0]}'?"
+    more = f" and {len(choices) - _MOST_CHOICES} more" if len(choices) > _MOST_CHOICES else ""
+    return f"choose from {', '.join(choices[:_MOST_CHOICES])}{more}"
 
 
 def _placed(cause: str, file: str | None, line: int | None) -> str:
