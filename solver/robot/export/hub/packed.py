@@ -15,6 +15,7 @@ STRAIGHTS: tuple[float, ...] = (220,)
 FIRST_TURN = len(ACTIONS)
 FIRST_STRAIGHT = FIRST_TURN + len(TURNS)
 FIRST_PAIR = FIRST_STRAIGHT + len(STRAIGHTS)
+ZERO_DIGIT = ord("#")
 SYMBOL_DIGITS = 2
 PAIRS = b"###%"
 # Each board's symbols, and then a space.
@@ -25,7 +26,7 @@ def number_at(digits: bytes, index: int, width: int) -> int:
     """Return one of a row of numbers, each of which has `width` digits."""
     number = 0
     for digit in digits[index * width : (index + 1) * width]:
-        number = 92 * number + digit - 35
+        number = 92 * number + digit - ZERO_DIGIT
     return number
 
 

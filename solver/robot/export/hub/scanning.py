@@ -7,7 +7,7 @@ no other does. If not, it finishes the lap, and looks at everything again on the
 
 from .echoes import MAX_ODDS, WIDE_WINDOW, WINDOW, Look, correct_position
 from .hardware import GREEN, ORANGE, set_light, show_board, show_number, stop_wheels
-from .packed import number_at, play_packed
+from .packed import ZERO_DIGIT, number_at, play_packed
 from .robot import get_ready, give_up, odometer, wait_for_start
 from .settings import ACCELERATION, COLS, ROWS, SPEED
 from .steps import finish_moves, straight, straight_watching, turn
@@ -22,7 +22,7 @@ LAP: tuple[tuple[float, float], ...] = ((90, 0), (0, 990))
 LOOKS: tuple[tuple[int, int, int], ...] = ((1, 0, 1), (1, 5, 6))
 # The places to leave the lap: a step, the mm along it, and how many looks come before.
 STOPS: tuple[tuple[int, float, int], ...] = ((1, 330, 2),)
-# The next two are in base 92, whose digits are the characters from # (35) to ~.
+# The next two are in base 92, whose digits are the characters from # to ~.
 BOARD_STOPS = b"####"  # for each board, two digits: the index of its stop
 BOARD_CELLS = b"$####%####"  # for each board, a digit whose bits are cells 0 to 5, and so on
 BOARD_NUMBERS: tuple[int, ...] = (1, 2)  # what to show for a board that the display cannot draw
@@ -34,7 +34,8 @@ RULED_OUT = 0.6 * MAX_ODDS  # evidence: less than a clear look's, more than a do
 
 
 def has_tower(board: int, cell: int) -> int:
-    return (BOARD_CELLS[board * BOARD_DIGITS + cell // 6] - 35) >> cell % 6 & 1
+    six_cells = BOARD_CELLS[board * BOARD_DIGITS + cell // 6] - ZERO_DIGIT
+    return (six_cells >> (cell % 6)) & 1
 
 
 class Evidence:
@@ -67,13 +68,14 @@ class Evidence:
     def add_to_boards(self, look: int, if_near: int, if_far: int, if_neither: int) -> None:
         """Add to each board the evidence against its answer. `has_tower` is inlined, for speed."""
         _, near, far = LOOKS[look]
-        near_at, near_bit, far_at, far_bit = near // 6, 1 << near % 6, far // 6, 1 << far % 6
+        near_digit, near_bit = near // 6, 1 << (near % 6)
+        far_digit, far_bit = far // 6, 1 << (far % 6)
         totals = self.by_board
         for board in range(BOARD_COUNT):
             first = board * BOARD_DIGITS
-            if BOARD_CELLS[first + near_at] - 35 & near_bit:
+            if (BOARD_CELLS[first + near_digit] - ZERO_DIGIT) & near_bit:
                 totals[board] += if_near
-            elif BOARD_CELLS[first + far_at] - 35 & far_bit:
+            elif (BOARD_CELLS[first + far_digit] - ZERO_DIGIT) & far_bit:
                 totals[board] += if_far
             else:
                 totals[board] += if_neither
