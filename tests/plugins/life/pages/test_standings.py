@@ -37,6 +37,14 @@ def test_long_names_use_a_projectors_width_and_a_warning_is_for_the_audience(vis
     assert page.inner_text(".footnote").endswith("(round 1): the run took over 300 s")
 
 
+def test_a_disqualified_team_has_no_medal(visit, tmp_path):
+    page = standings_page(visit, tmp_path, [f"Owls,1,{BOARD},10,60", f"Bison,1,{BOARD},10,DSQ"])
+    colours = page.locator("tbody .rank b").evaluate_all(
+        "(ranks) => ranks.map((rank) => getComputedStyle(rank).backgroundColor)"
+    )
+    assert [colour == "rgba(0, 0, 0, 0)" for colour in colours] == [False, True]
+
+
 def test_every_printed_page_has_the_title_and_the_decimals_line_up(visit, tmp_path):
     times = ["100.25", "101.5", *range(102, 160), "DSQ"]
     rows = [f"Team {number},1,{BOARD},10,{time}" for number, time in enumerate(times)]
