@@ -78,6 +78,12 @@ def test_a_team_may_be_called_total():
     assert [run[0] for run in sheet(HEADER, "Total,1,1,60,10", "A,1,1,60,10")] == ["Total", "A"]
 
 
+@pytest.mark.parametrize("name", ["Total", "Sum", "Average"])
+def test_such_a_team_keeps_its_round_in_the_last_row(name):
+    runs = sheet(HEADER, f"{name},1,1,60,10", "A,1,1,60,10", f"{name.upper()},2,1,70,10")
+    assert [run[1:] for run in runs] == [(1, 50, 60), (1, 50, 60), (2, 50, 70)]
+
+
 @pytest.mark.parametrize("zero", ["0", "0.0", "0:00", "00:00:00", "00:00.0", "12:00:00 AM"])
 @pytest.mark.parametrize("column", ["time", "t1"])
 def test_a_zero_is_no_time(column, zero):

@@ -9,7 +9,7 @@ from solver.core.reading.documents import Fields, as_boolean, as_integer, read_j
 from solver.core.reading.matrices import Row
 from solver.core.reading.numbers import is_number
 from solver.core.reading.source import Source, text_source
-from solver.plugins.life.competition.runs import Run
+from solver.plugins.life.competition.runs import Run, team_key
 from solver.plugins.life.competition.stopwatch import may_be_minutes
 from solver.plugins.life.formats.columns import (
     RESULT_COLUMNS,
@@ -42,7 +42,8 @@ def sheet_runs(header: Header, source: Source, context: RunContext) -> list[Run]
         check_limit(len(table.rows), MAX_RUNS, "runs")
     # A spreadsheet saves rows of one length, so even a blank cell past that is a stray one.
     width = max(len(keys), min((len(row.cells) for row in table.rows), default=0))
-    runs, faults = [], {}
+    runs: list[Run] = []
+    faults = {}
     for row in table.rows:
         try:
             if len(row.cells) > width or any(row.cells[len(keys) :]):
@@ -53,7 +54,7 @@ def sheet_runs(header: Header, source: Source, context: RunContext) -> list[Run]
             cells = _cells(row, keys, is_our_ranking=is_our_ranking)
             if is_our_ranking:
                 runs.append(_ranked_run(cells, source.name, place, context))
-            elif _is_total(row, cells, is_last=row is table.rows[-1]):
+            elif _is_total(row, cells, runs, is_last=row is table.rows[-1]):
                 warn("it is taken for a row of totals, and not for a team", file=place)
             elif _is_unplayed(cells):
                 cause = "it has no time and no count, so it is taken for a round not played"
@@ -106,13 +107,22 @@ def _cells(row: Row, keys: Sequence[str], *, is_our_ranking: bool) -> dict[str, 
     return {key: cell for key, cell in pairs if key and cell not in blanks}
 
 
-def _is_total(row: Row, cells: Mapping[str, str], *, is_last: bool) -> bool:
+def _is_total(row: Row, cells: Mapping[str, str], above: Sequence[Run], *, is_last: bool) -> bool:
     """Tell whether a row is a total, and not the run of a team that is called Total.
 
-    A team's row has a board. But if that is a number, in the last row, it may be a sum as well.
+    A team's row has a board. But a number there, in the last row, is taken for a sum, unless a
+    team of that name has a run above.
     """
     label = cells.get("team") or next(filter(None, row.cells))
-    return says_total(label) and ("board" not in cells or (is_last and is_number(cells["board"])))
+    if not says_total(label):
+        return False
+    if "board" not in cells:
+        return True
+    return (
+        is_last
+        and is_number(cells["board"])
+        and all(team_key(run.team) != team_key(label) for run in above)
+    )
 
 
 def _is_unplayed(cells: Mapping[str, str]) -> bool:
