@@ -20,7 +20,7 @@ def scanning_program(
     scans = [scan for _, scan in rounds.values()]
     lap, stops = scans[0].lap, sorted({scan.stop for scan in scans})
     digits = [
-        each.cells >> first & (1 << _CELLS_IN_A_DIGIT) - 1
+        (each.cells >> first) % 2**_CELLS_IN_A_DIGIT
         for each, _ in rounds.values()
         for first in writer.table.cells[::_CELLS_IN_A_DIGIT]
     ]

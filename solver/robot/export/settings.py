@@ -63,7 +63,6 @@ def hub_settings(profile: Profile, firmware: str, table: Table) -> dict[str, obj
             "SCANNER_SIDE": 1 if scanner.looks == "right" else -1,
             "SCANNER_AHEAD": scanner.ahead_mm,
             "SCANNER_OUT": scanner.out_mm,
-            "SCANNER_RANGE": scanner.range_mm,
         }
     return settings | _wiring(profile, firmware)
 

@@ -26,7 +26,6 @@ SQUARING_TIME = 800  # ms
 SCANNER_SIDE = -1  # the distance sensor looks right (1) or left (-1)
 SCANNER_AHEAD = 0  # mm from the axle
 SCANNER_OUT = 80  # mm from the centre line to its face
-SCANNER_RANGE = 400  # mm: the farthest that it sees a tower
 
 ROWS = 5
 COLS = 5
